@@ -1,0 +1,197 @@
+"""The parser protocol."""
+
+import builtins
+import os
+from abc import abstractmethod
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationInfo, model_validator
+
+from parsewright.errors import SpecError, TruncatedReplyError
+from parsewright.explanation import Explanation
+from parsewright.reply import Reply, read_reply
+from parsewright.stream import NOTHING, Follower, ItemStream, SnapshotStream
+
+T = TypeVar("T")
+
+
+class BaseOutputParser(BaseModel, Generic[T]):
+    """Turns a model's reply into a `T`.
+
+    A subclass declares its options as fields, a `_type` and `parse(text)`.
+    """
+
+    model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True, defer_build=True)
+
+    _type: ClassVar[str]
+    _aliases: ClassVar[tuple[str, ...]] = ()
+    _version: ClassVar[int] = 1
+    _judges_cut_replies: ClassVar[bool] = False
+    """Whether `parse` looks at `Reply.ending` itself, so a cut-off message may reach it."""
+
+    name: str | None = None
+    language: Literal["en", "zh"] = "en"
+
+    @abstractmethod
+    def parse(self, text: str, /) -> T:
+        """Return the value in a reply, or raise `OutputParserException`."""
+
+    def __call__(self, reply: Any) -> T:
+        return self.parse(reply if type(reply) is str else self._text_of(reply))
+
+    async def aparse(self, reply: Any, /) -> T:
+        return self(reply)
+
+    def parse_with_prompt(self, completion: Any, prompt: Any) -> T:
+        return self(completion)
+
+    async def aparse_with_prompt(self, completion: Any, prompt: Any) -> T:
+        return await self.aparse(self._text_of(completion))
+
+    def get_format_instructions(self) -> str:
+        """Text for the prompt that tells the model how to reply."""
+        raise NotImplementedError(f"{type(self).__name__} has no format instructions")
+
+    def explain(self, reply: Any) -> Explanation[T]:
+        """The value, the span that it came from, and each mend."""
+        text = self._text_of(reply)
+        return Explanation(self.parse(text), (0, len(text)))
+
+    def parse_noting_mends(self, reply: Any) -> tuple[T, bool]:
+        """The value, and whether anything was mended. Quicker than `explain`."""
+        explanation = self.explain(reply)
+        return explanation.value, bool(explanation.mends)
+
+    def _text_of(self, reply: Any) -> str:
+        text = read_reply(reply)
+        if isinstance(text, Reply) and text.ending == "cut" and not self._judges_cut_replies:
+            raise TruncatedReplyError(
+                "the provider says that the reply was cut off",
+                llm_output=str(text),
+                partial=str(text),
+                offset=len(text),
+            )
+        return text
+
+    def follow(self) -> Follower:
+        """A reader of partial values. By default a stream gives one value, at the end."""
+        return Follower()
+
+    def follow_items(self, at: tuple[str, ...]) -> Follower:
+        """A reader of a list's finished items. By default they all come at the end."""
+        return Follower()
+
+    def parse_stream(self, chunks: Iterable[Any]) -> Iterator[Any]:
+        """Yield growing snapshots. The last equals `parse()`, or its error is raised."""
+        stream = SnapshotStream(self.follow)
+        for snapshot in map(stream.feed, chunks):
+            if snapshot is not NOTHING:
+                yield snapshot
+        yield from stream.finish(self(stream.transcript.reply()))
+
+    async def aparse_stream(self, chunks: AsyncIterable[Any]) -> AsyncIterator[Any]:
+        stream = SnapshotStream(self.follow)
+        async for chunk in chunks:
+            if (snapshot := stream.feed(chunk)) is not NOTHING:
+                yield snapshot
+        for last in stream.finish(await self.aparse(self._text_of(stream.transcript.reply()))):
+            yield last
+
+    def parse_items(self, chunks: Iterable[Any], at: str = "") -> Iterator[Any]:
+        """Yield each item of the list at the dotted path `at` as soon as it is complete."""
+        stream = ItemStream(self.follow_items, at)
+        for items in filter(None, map(stream.feed, chunks)):
+            yield from items
+        reply = self._text_of(stream.transcript.reply())
+        if not stream.follower.is_settled(reply):
+            yield from stream.finish(self(reply), reply)
+
+    async def aparse_items(self, chunks: AsyncIterable[Any], at: str = "") -> AsyncIterator[Any]:
+        stream = ItemStream(self.follow_items, at)
+        async for chunk in chunks:
+            for item in stream.feed(chunk):
+                yield item
+        reply = self._text_of(stream.transcript.reply())
+        if not stream.follower.is_settled(reply):
+            for item in stream.finish(await self.aparse(reply), reply):
+                yield item
+
+    def dict(self) -> builtins.dict[str, Any]:  # type: ignore[override]
+        """The spec: plain JSON data from which `load()` rebuilds this parser."""
+        from parsewright.spec import dump
+
+        return dump(self)
+
+    def asdict(self) -> builtins.dict[str, Any]:
+        return self.dict()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the spec to a JSON or YAML file, atomically."""
+        from parsewright.files import write_spec
+
+        write_spec(self.dict(), path)
+
+    def spec_options(self) -> builtins.dict[str, Any]:
+        """The options as a spec holds them. Override it to save a live object as data."""
+        from parsewright.spec import dump_options
+
+        return dump_options(self)
+
+    @classmethod
+    def migrate(cls, options: builtins.dict[str, Any], version: int) -> builtins.dict[str, Any]:
+        """Turn the options of spec version `version` into those of the next."""
+        raise SpecError(f"{cls.__name__} has no migration from spec version {version}")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _accept_child(cls, value: Any, validate: Callable[[Any], Any], info: ValidationInfo) -> Any:
+        """Let an option that holds a parser take any parser, or the spec of one."""
+        if isinstance(value, Mapping) and info.field_name is not None:
+            from parsewright.spec import build
+
+            if "_type" in value or not hasattr(cls, "_type"):
+                value = build(value, info.context)
+        return value if isinstance(value, origin_of(cls)) else validate(value)
+
+    def __hash__(self) -> int:
+        # LangChain hashes the steps of a chain, and options may be lists.
+        return hash(origin_of(type(self)))
+
+    def __copy__(self) -> Self:
+        return _without_caches(super().__copy__())
+
+    def __deepcopy__(self, memo: builtins.dict[int, Any] | None = None) -> Self:
+        return BaseModel.__deepcopy__(self.__copy__(), memo)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        cls = origin_of(type(self))
+        return object.__new__, (cls,), self.__copy__().__getstate__()
+
+
+def origin_of(cls: type[BaseModel]) -> Any:
+    """`Parser` for `Parser[Model]`."""
+    return cls.__pydantic_generic_metadata__["origin"] or cls
+
+
+def declared_type(parser: BaseOutputParser[Any] | type[BaseOutputParser[Any]]) -> str:
+    """The `_type` that a parser's own class declares."""
+    cls = origin_of(parser if isinstance(parser, type) else type(parser))
+    key = vars(cls).get("_type")
+    if isinstance(key, property):
+        key = (cls.model_construct() if isinstance(parser, type) else parser)._type
+    if not isinstance(key, str):
+        raise SpecError(f"{cls.__name__} needs a _type of its own to be saved and loaded")
+    return key
+
+
+P = TypeVar("P", bound=BaseModel)
+
+
+def _without_caches(parser: P) -> P:
+    """Drop what `cached_property` stored: it would be stale in a copy, and may not pickle."""
+    cls = type(parser)
+    for name in [name for name in vars(parser) if name not in cls.model_fields]:
+        if hasattr(cls, name):
+            del vars(parser)[name]
+    return parser

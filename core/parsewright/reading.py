@@ -1,0 +1,68 @@
+"""A base class for parsers that follow parsewright's rules for reading a reply."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import ConfigDict
+
+from parsewright.base import BaseOutputParser
+from parsewright.errors import OutputParserException
+from parsewright.explanation import Explanation
+from parsewright.limits import MAX_REPLY_LENGTH, nested_too_deeply, reply_too_long
+from parsewright.text.answer import Answer
+
+T = TypeVar("T")
+
+
+class AnswerParser(BaseOutputParser[T]):
+    """An immutable parser that reads the answer alone, with any reasoning set aside.
+
+    A subclass writes `read`, and gets messages, limits, `explain` and placed errors.
+    """
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    _keeps_reasoning: ClassVar[bool] = False
+
+    @abstractmethod
+    def read(self, answer: Answer) -> Explanation[T]:
+        """Read `answer.text`. Offsets, in the result and in errors, count from its start."""
+
+    def shortcut(self, text: str) -> tuple[T, bool] | None:
+        """For a common kind of reply, what `read` would give and whether it was mended."""
+        return None
+
+    def parse(self, text: Any) -> T:
+        if type(text) is str and len(text) <= MAX_REPLY_LENGTH:
+            found = self.shortcut(text)
+            return found[0] if found else self._read(text, explaining=False).value
+        return self.parse_noting_mends(text)[0]
+
+    def parse_noting_mends(self, reply: Any) -> tuple[T, bool]:
+        text = self._text_of(reply)
+        if len(text) <= MAX_REPLY_LENGTH and (found := self.shortcut(text)):
+            return found
+        explanation = self._read(text, explaining=False)
+        return explanation.value, bool(explanation.mends)
+
+    def explain(self, reply: Any) -> Explanation[T]:
+        return self._read(self._text_of(reply), explaining=True)
+
+    def _read(self, text: str, *, explaining: bool) -> Explanation[T]:
+        if len(text) > MAX_REPLY_LENGTH:
+            raise reply_too_long()
+        answer = Answer(text, explaining=explaining)
+        try:
+            if not self._keeps_reasoning:
+                answer.set_reasoning_aside()
+            found = self.read(answer)
+        except OutputParserException as error:
+            error.within(text, answer.start)
+            raise
+        except RecursionError:
+            raise nested_too_deeply().within(text) from None
+        if explaining:
+            start = answer.start
+            found.span = (found.span[0] + start, found.span[1] + start)
+            mends = (mend._replace(offset=mend.offset + start) for mend in found.mends)
+            found.mends = sorted(mends, key=lambda mend: mend.offset)
+        return found

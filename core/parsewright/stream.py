@@ -1,0 +1,162 @@
+"""The part of streaming that every format shares. It does no I/O."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Final
+
+from pydantic_core import SchemaSerializer, core_schema
+
+from parsewright.errors import OutputParserException, excerpt
+from parsewright.reply import OpenCall, Transcript
+from parsewright.text.reasoning import ReasoningGate
+
+NOTHING: Final[Any] = type("Nothing", (), {"__bool__": lambda _: False})()
+"""Stands for "no value yet", since None is a value."""
+
+# A snapshot copies what is still open. Each character pays for this much copying,
+# so a huge value gets fewer snapshots and a stream's cost stays linear.
+_COPIES_PER_CHARACTER = 64
+
+_plain = SchemaSerializer(core_schema.any_schema()).to_python
+
+
+class Follower:
+    """Reads a reply as it arrives. What it finds is provisional: `parse` has the last word."""
+
+    in_data = False
+    """True while a reasoning marker would be part of the answer, as inside a string."""
+    weight = 0
+    """About how many references the last snapshot copied."""
+
+    def feed(self, text: str) -> bool:
+        """Take more text, and say whether there may be news."""
+        return False
+
+    def feed_calls(self, calls: Iterable[OpenCall]) -> bool:
+        """Look at the tool calls so far, and say whether there may be news."""
+        return False
+
+    def snapshot(self) -> Any:
+        """The value so far, sharing nothing that will change, or NOTHING."""
+        return NOTHING
+
+    def take_items(self) -> Sequence[Any]:
+        """The items that were finished since the last call."""
+        return ()
+
+    def is_settled(self, reply: str) -> bool:
+        """Whether the items taken are surely the whole list, so `parse` can be skipped."""
+        return False
+
+
+class _Stream:
+    def __init__(self, follow: Callable[[], Follower]) -> None:
+        self.transcript = Transcript()
+        self.follower = follow()
+        self._follow = follow
+        self._gate = ReasoningGate()
+
+    def _feed_with_care(self, text: str) -> bool:
+        """Feed a chunk that may hold reasoning or tool calls."""
+        news = False
+        for piece in self._gate.filter(text, lambda: self.follower.in_data):
+            if piece is None:
+                self._start_again()
+            elif self.follower.feed(piece):
+                news = True
+        return self.follower.feed_calls(self.transcript.calls.values()) or news
+
+    def _start_again(self) -> None:
+        self.follower = self._follow()
+
+
+class SnapshotStream(_Stream):
+    _last: Any = NOTHING
+    _credit = 0
+    _overdue = False
+
+    def feed(self, chunk: Any) -> Any:
+        text = self.transcript.add(chunk)
+        if text is not chunk or "<" in text or self._gate.is_busy:
+            news = self._feed_with_care(text)
+        else:
+            news = self.follower.feed(text)
+        self._credit += len(text) or 4
+        if not (news or self._overdue):
+            return NOTHING
+        self._overdue = self.follower.weight > self._credit * _COPIES_PER_CHARACTER
+        if self._overdue:
+            return NOTHING
+        self._credit = 0
+        snapshot = self.follower.snapshot()
+        if snapshot is NOTHING or snapshot == self._last:
+            return NOTHING
+        self._last = snapshot
+        return snapshot
+
+    def finish(self, value: Any) -> Sequence[Any]:
+        return () if type(value) is type(self._last) and value == self._last else (value,)
+
+
+class ItemStream(_Stream):
+    """Hands out items, and remembers only a fingerprint of them."""
+
+    def __init__(self, follow_items: Callable[[tuple[str, ...]], Follower], at: str) -> None:
+        self._at = tuple(at.split(".")) if at else ()
+        super().__init__(lambda: follow_items(self._at))
+        self._count = 0
+        self._fingerprint = 0
+
+    def feed(self, chunk: Any) -> Sequence[Any]:
+        text = self.transcript.add(chunk)
+        if text is not chunk or "<" in text or self._gate.is_busy:
+            if not self._feed_with_care(text):
+                return ()
+        elif not self.follower.feed(text):
+            return ()
+        items = self.follower.take_items()
+        self._count += len(items)
+        self._fingerprint = _fingerprint(items, self._fingerprint)
+        return items
+
+    def finish(self, value: Any, reply: str) -> Sequence[Any]:
+        """The items of the final value that have not been handed out."""
+        items = _list_at(value, self._at, reply)
+        if _fingerprint(items[: self._count]) != self._fingerprint:
+            raise OutputParserException(
+                "later text in the reply replaced items that were already handed out",
+                llm_output=str(reply),
+            )
+        return items[self._count :]
+
+    def _start_again(self) -> None:
+        self.follower = Follower() if self._count else self._follow()
+
+
+def _fingerprint(items: Sequence[Any], start: int = 0) -> int:
+    for item in items:
+        # Defaults are left out, because a default such as uuid4 differs each time.
+        start = hash((start, repr(_plain(item, exclude_unset=True, warnings=False))))
+    return start
+
+
+def _list_at(value: Any, at: tuple[str, ...], reply: str) -> list[Any]:
+    for key in at:
+        value = _fields(value).get(key, NOTHING)
+    if getattr(value, "__pydantic_root_model__", False):
+        value = value.root
+    if not isinstance(value, list | tuple | set | frozenset):
+        place = f"at {'.'.join(at)!r}" if at else "(pass at= for a list inside the value)"
+        found = "nothing" if value is NOTHING else excerpt(value)
+        raise OutputParserException(
+            f"expected a list {place}, found {found}", llm_output=str(reply), path=at
+        )
+    return list(value)
+
+
+def _fields(value: Any) -> Mapping[Any, Any]:
+    """A value's members, a model's under their aliases too."""
+    if isinstance(value, Mapping):
+        return value
+    members = getattr(value, "__dict__", {})
+    fields = getattr(type(value), "__pydantic_fields__", {})
+    return {field.alias: members.get(name) for name, field in fields.items()} | members

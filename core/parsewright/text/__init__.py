@@ -1,0 +1,27 @@
+"""Tools that find the answer in a reply, whatever its format. Public, for plugins."""
+
+from parsewright.text import words
+from parsewright.text.answer import Answer
+from parsewright.text.candidates import Candidate, Rank, choose, is_same
+from parsewright.text.fences import FENCE, Block, blocks, is_code, unwrap
+from parsewright.text.places import Place, is_labelled, label_rank, scan
+from parsewright.text.reasoning import answer_spans
+
+__all__ = [
+    "FENCE",
+    "Answer",
+    "Block",
+    "Candidate",
+    "Place",
+    "Rank",
+    "answer_spans",
+    "blocks",
+    "choose",
+    "is_code",
+    "is_labelled",
+    "is_same",
+    "label_rank",
+    "scan",
+    "unwrap",
+    "words",
+]

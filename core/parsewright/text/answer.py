@@ -1,0 +1,48 @@
+"""A reply with its reasoning set aside."""
+
+from parsewright.errors import OutputParserException, TruncatedReplyError, excerpt
+from parsewright.reply import Ending
+from parsewright.text.reasoning import answer_spans
+from parsewright.text.words import REFUSAL
+
+
+class Answer:
+    """What a parser reads. `text[i]` stands at `reply[start + i]`."""
+
+    __slots__ = ("ending", "explaining", "reply", "start", "text")
+
+    def __init__(self, reply: str, *, explaining: bool = False) -> None:
+        self.reply = self.text = reply
+        self.start = 0
+        self.ending: Ending = getattr(reply, "ending", "unknown")
+        self.explaining = explaining
+        """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
+
+    def set_reasoning_aside(self) -> None:
+        reply = self.reply
+        spans = answer_spans(reply)
+        if len(spans) > 1:
+            spans = [span for span in spans if reply[span[0] : span[1]].strip()] or spans[-1:]
+        self.start = position = spans[0][0]
+        pieces = []
+        for start, end in spans:
+            # Reasoning in the middle turns into line breaks, so that offsets still hold.
+            pieces += ["\n" * (start - position), reply[start:end]]
+            position = end
+        self.text = "".join(pieces)
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the text opens as a refusal or an apology does."""
+        return REFUSAL.match(self.text[:300]) is not None
+
+    def lacks(self, expected: str) -> OutputParserException:
+        """The error for a reply that holds no answer."""
+        text = self.text.strip()
+        found = excerpt(text) if text else "an empty reply"
+        if self.is_refusal:
+            found = f"a refusal: {found}"
+        reason, offset = f"expected {expected}, found {found}", self.text.find(text)
+        if self.ending == "cut":
+            return TruncatedReplyError(f"the reply was cut off: {reason}", offset=offset)
+        return OutputParserException(reason, offset=offset)

@@ -1,0 +1,105 @@
+"""Chooses the answer among the values that a reply holds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import groupby
+from typing import Any
+
+from parsewright.errors import (
+    AmbiguousReplyError,
+    OutputParserException,
+    TruncatedReplyError,
+    excerpt,
+)
+from parsewright.explanation import Explanation, Mend
+from parsewright.limits import LimitError
+from parsewright.text.answer import Answer
+
+
+class Rank(IntEnum):
+    """How plainly a value is offered as the answer."""
+
+    ASIDE = 0
+    EXAMPLE = 1
+    PROSE = 2
+    FENCED = 3
+    LABELLED = 4
+    FINAL = 5
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A stretch of the answer that may be the value, with what was read or why that failed."""
+
+    start: int
+    end: int
+    value: Any = None
+    rank: Rank = Rank.PROSE
+    mends: Sequence[Mend] = ()
+    error: OutputParserException | None = None
+
+
+def choose(
+    answer: Answer,
+    candidates: Iterable[Candidate],
+    expected: str,
+    fit: Callable[[Candidate], Explanation[Any]] | None = None,
+) -> Explanation[Any]:
+    """The one value of the highest rank, among those that `fit` accepts.
+
+    A cut-off candidate is always an error. So is a broken one, unless a sound one outranks it.
+    """
+    distinct: dict[tuple[Rank, str], Candidate] = {}
+    for candidate in candidates:
+        if isinstance(candidate.error, TruncatedReplyError):
+            raise candidate.error
+        if candidate.rank > Rank.EXAMPLE or not answer.is_refusal:
+            source = answer.text[candidate.start : candidate.end]
+            distinct.setdefault((candidate.rank, source), candidate)
+    misfit = None
+    ranked = sorted(distinct.values(), key=lambda candidate: -candidate.rank)
+    for rank, peers in groupby(ranked, key=lambda candidate: candidate.rank):
+        if misfit and rank <= Rank.EXAMPLE:
+            break
+        chosen, error = _choose_among(list(peers), answer.text, fit)
+        if chosen:
+            return chosen
+        misfit = misfit or error
+        if rank >= Rank.LABELLED:
+            break
+    raise misfit or answer.lacks(expected)
+
+
+def _choose_among(
+    peers: list[Candidate], text: str, fit: Callable[[Candidate], Explanation[Any]] | None
+) -> tuple[Explanation[Any] | None, OutputParserException | None]:
+    chosen = misfit = None
+    for peer in peers:
+        if peer.error:
+            raise peer.error
+        try:
+            found = fit(peer) if fit else Explanation(peer.value, (peer.start, peer.end), peer.mends)
+        except (LimitError, AmbiguousReplyError):
+            raise
+        except OutputParserException as error:
+            # A fault inside a value says more than a value of the wrong kind.
+            misfit = error if misfit is None or len(error.path) > len(misfit.path) else misfit
+            continue
+        if chosen and not is_same(chosen.value, found.value):
+            first, second = (excerpt(text[slice(*each.span)]) for each in (chosen, found))
+            reason = f"expected one answer, found several that differ: {first} and {second}"
+            raise AmbiguousReplyError(reason, offset=peer.start)
+        chosen = chosen or found
+    return chosen, misfit
+
+
+def is_same(first: Any, second: Any) -> bool:
+    """Equality that tells `true` from `1`, and takes NaN as itself."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(is_same(first[k], second[k]) for k in first)
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(is_same, first, second))
+    if isinstance(first, bool) != isinstance(second, bool):
+        return False
+    return bool(first == second or (first != first and second != second))

@@ -1,0 +1,96 @@
+"""Where a value stands in a reply: fenced, labelled, on lines of its own or in a sentence."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from parsewright.text.candidates import Candidate, Rank
+from parsewright.text.fences import FENCE, is_code
+from parsewright.text.words import ANSWER, EXAMPLE, FINAL, RESULT, WORD_END, WORD_START
+
+_LABEL = re.compile(
+    rf"{WORD_START}(?:(?P<final>{FINAL} ?(?:{ANSWER}|{RESULT}))|{ANSWER}|(?P<example>{EXAMPLE}))"
+    rf"{WORD_END}(?: (?:{ANSWER}|{RESULT}))?(?: is| would be|[是为]|如下)?[\s*_`:：,，]*+\Z"
+    r"|<answer>\s*+\Z",
+    re.IGNORECASE,
+)
+_LABEL_REACH = 48
+_ENDS_LINE = re.compile(r"[ \t]*+(?:[\r\n]|```|~~~|\Z)")
+
+
+class Place(NamedTuple):
+    """The setting of a value that may begin at `start`."""
+
+    text: str
+    start: int
+    gap_start: int
+    """Where the text since the previous value or fence begins."""
+    language: str | None
+    """The tag of the enclosing fence, or None outside one."""
+
+    @property
+    def lead(self) -> str:
+        """The end of the text before the value, on its line."""
+        before = self.text[max(self.gap_start, self.start - 80) : self.start]
+        return before.rpartition("\n")[2]
+
+    def stands_alone(self, end: int) -> bool:
+        """Whether a value that ends at `end` has its lines to itself."""
+        return not self.lead.strip() and _ENDS_LINE.match(self.text, end) is not None
+
+
+def label_rank(text: str, start: int, usual: Rank) -> Rank:
+    """The rank of a value at `start`, given the label before it, if there is one."""
+    label = _LABEL.search(text, max(0, start - _LABEL_REACH), start) if start else None
+    if label is None:
+        return usual
+    if label["example"]:
+        return Rank.EXAMPLE
+    return Rank.FINAL if label["final"] else Rank.LABELLED
+
+
+def is_labelled(text: str, start: int) -> bool:
+    return label_rank(text, start, Rank.PROSE) > Rank.PROSE
+
+
+def scan(
+    text: str, opener: str, read: Callable[[Place], Candidate | int]
+) -> Iterator[Candidate]:
+    """Find and rank self-delimiting values, such as JSON, from left to right.
+
+    `read` is called wherever the pattern `opener` matches. It returns a candidate, or the
+    offset at which to go on. Fences count only between values, so one in a string is data.
+    """
+    search = _landmarks(opener).search
+    position = gap_start = 0
+    fence: re.Match[str] | None = None
+    while found := search(text, position):
+        if found["fence"]:
+            closes = fence and not found["language"] and found["fence"].startswith(fence["fence"])
+            fence = None if closes else found
+            position = gap_start = found.end()
+            continue
+        language = (fence["language"] or "") if fence else None
+        place = Place(text, found.start(), gap_start, language)
+        candidate = read(place)
+        if isinstance(candidate, int):
+            position = candidate
+            continue
+        position = max(candidate.end, found.end())
+        if fence and is_code(language):
+            # In a program, only a value that is all there is counts as an answer.
+            is_first = gap_start == fence.end() and not text[gap_start : place.start].strip()
+            if not (is_first and place.stands_alone(position)):
+                gap_start = position
+                continue
+        if candidate.rank is Rank.PROSE:
+            rank = Rank.FENCED if fence else Rank.PROSE
+            candidate.rank = label_rank(text, fence.start() if fence else place.start, rank)
+        gap_start = position
+        yield candidate
+
+
+@cache
+def _landmarks(opener: str) -> re.Pattern[str]:
+    return re.compile(f"{FENCE}|{opener}")

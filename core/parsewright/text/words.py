@@ -1,0 +1,52 @@
+"""Words that tell an answer from the talk around it, as regular expressions."""
+
+import re
+
+
+def any_of(phrases: str) -> str:
+    """A pattern for any of these comma-separated patterns."""
+    return "(?:" + "|".join(phrase.strip() for phrase in re.split(r",\s", phrases.strip())) + ")"
+
+
+CJK = r"\u3040-\u30ff\u3400-\u9fff"
+WORD_START = rf"(?<![^\W_{CJK}])"
+WORD_END = rf"(?![^\W_{CJK}])"
+
+FINAL = any_of("final, corrected, revised, updated, fixed, actual, 最终, 最后, 更正后的, 修正后的")
+ANSWER = any_of("answer, verdict, conclusion, decision, 答案, 回答, 结论")
+RESULT = any_of("result, output, response, version, json, xml, yaml, list, 结果, 输出")
+EXAMPLE = any_of(
+    r"example, examples, e\.g\., for instance, sample, template, input, incorrect, 例如, 示例, 比如"
+)
+
+_CANNOT = any_of(
+    """can['’]?t, cannot, can not, could ?n['’o]t, won['’]t, will not, unable to, not able to,
+    do ?n['’o]t (?:have|know|see), not sure, must decline"""
+)
+REFUSAL = re.compile(
+    r"\W*"
+    + any_of(
+        rf"""(?:i['’]?m |i am )?(?:so |very |really )?(?:sorry|afraid)\b(?=[,.! ]+\w),
+        i apologi[sz]e, (?:my )?apologies\b, unfortunately\b, as an ai\b,
+        (?:i|we)(?:['’]m| am)? {_CANNOT}, unable to\b, cannot \w,
+        很?抱歉, 对不起, 我?无法, 我不能, 我不知道, 作为一?个?(?:ai|人工智能)"""
+    ),
+    re.IGNORECASE,
+)
+
+_ASSENT = any_of("sure(?: thing)?, certainly, of course, absolutely, okay, ok, alright, no problem")
+# How a line opens when it speaks to the reader rather than giving data.
+CHATTER = re.compile(
+    r"[\W_]*"
+    + any_of(
+        rf"""{_ASSENT}(?:[!.:]|,[ ](?:here|i|the|below|let)\b), below (?:is|are)\b,
+        here(?:['’]s| is| are| you go| they are| it is)\b, the following\b, let me\b,
+        (?:i )?hope (?:this|that|it|these)\b, feel free\b, if you\b, would you\b, do you\b,
+        anything else\b, is there\b, need more\b, please (?:let|note|tell|feel)\b,
+        note(?::| that\b), (?:enjoy|good luck|thanks|thank you|happy \w+)[!.], as requested\b,
+        based on\b, according to\b, (?:these|those) are\b, that['’]s (?:all|it|the)\b,
+        好的[，。！], 当然[，。！可], 以下是, 下面是, 以上[是就], 希望(?:这|对|能|以上),
+        如果?[你您有需还], 注意?："""
+    ),
+    re.IGNORECASE,
+)
