@@ -1,0 +1,158 @@
+"""Contract tests that any parser should pass. They need pytest only to be collected."""
+
+import asyncio
+import json
+import pickle
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from importlib.metadata import entry_points
+from types import MappingProxyType
+from typing import Any
+
+from parsewright.base import BaseOutputParser, declared_type, origin_of
+from parsewright.errors import ModelRefusalError, OutputParserException
+from parsewright.registry import GROUP, parser_class
+from parsewright.spec import load
+from parsewright.text import is_same
+
+__all__ = ["ParserContract"]
+
+_ODD_REPLIES = (
+    *("", " \n", "\ufeff", "\x00", "\ud800", "你好。", "<think>", "</think>", "```\n```"),
+    *(mark * 2000 for mark in "{[<(\"'`|,:-*\\\n9"),
+)
+
+
+class ParserContract:
+    """Subclass it under a name that begins with `Test`, and set the first three attributes."""
+
+    parser: BaseOutputParser[Any]
+    examples: Sequence[tuple[str, Any]]
+    """Replies, each with the value that it holds."""
+    bad_replies: Sequence[str] = ()
+    """Replies that must raise `OutputParserException`."""
+    context: Mapping[str, Any] = MappingProxyType({})
+    """What `load()` needs, such as `models` or `llm`."""
+    packaged = True
+    """False for a parser that is passed to `register()`, and so has no entry point."""
+
+    def test_examples_give_their_values(self) -> None:
+        assert self.examples, "give at least one example"
+        for reply, value in self.examples:
+            _expect(self.parser.parse(reply), value, f"parse({reply!r})")
+
+    def test_bad_replies_raise(self) -> None:
+        for reply in self.bad_replies:
+            try:
+                value = self.parser.parse(reply)
+            except OutputParserException as error:
+                _expect(str(pickle.loads(pickle.dumps(error))), str(error), "a pickled error")
+            else:
+                raise AssertionError(f"parse({reply!r}) gave {value!r}; expected an error")
+
+    def test_no_other_error_escapes(self) -> None:
+        prefixes = [reply[:end] for reply, _ in self.examples for end in range(len(reply))]
+        for reply in (*_ODD_REPLIES, *prefixes):
+            try:
+                with suppress(OutputParserException):
+                    self.parser.parse(reply)
+            except Exception as error:
+                reason = f"parse({reply[:200]!r}) raised {error!r}, not OutputParserException"
+                raise AssertionError(reason) from error
+
+    def test_spec_round_trip(self) -> None:
+        spec = self.parser.dict()
+        # A database may hand the keys back in another order.
+        for sort_keys in (False, True):
+            loaded = load(json.dumps(spec, sort_keys=sort_keys), **self.context)
+            self._expect_twin(loaded, "the loaded parser")
+
+    def test_pickling(self) -> None:
+        # Parsing first fills any cache, which must not spoil the pickle.
+        _outcome(self.parser.parse, self.examples[0][0])
+        self._expect_twin(pickle.loads(pickle.dumps(self.parser)), "the unpickled parser")
+
+    def test_every_way_in_agrees_with_parse(self) -> None:
+        parser = self.parser
+        self._expect_as_parse(lambda reply: asyncio.run(parser.aparse(reply)), "aparse")
+        self._expect_as_parse(lambda reply: parser.explain(reply).value, "explain")
+        self._expect_as_parse(lambda reply: parser.parse_noting_mends(reply)[0], "a batch")
+        self._expect_as_parse(lambda reply: parser({"content": reply}), "a message")
+
+    def test_a_providers_refusal_raises(self) -> None:
+        with suppress(ModelRefusalError):
+            value = self.parser({"role": "assistant", "content": None, "refusal": "No."})
+            raise AssertionError(f"a refusal gave {value!r}; expected ModelRefusalError")
+
+    def test_explanations_point_into_the_reply(self) -> None:
+        for reply, _ in self.examples:
+            explanation = self.parser.explain(reply)
+            start, end = explanation.span
+            assert 0 <= start <= end <= len(reply), f"{explanation.span} is no span of {reply!r}"
+            for mend in explanation.mends:
+                assert 0 <= mend.offset <= len(reply), f"{mend} lies outside {reply!r}"
+            mended = self.parser.parse_noting_mends(reply)[1]
+            _expect(mended, bool(explanation.mends), f"whether {reply!r} was mended")
+
+    def test_streaming_agrees_with_parse(self) -> None:
+        self._expect_as_parse(lambda reply: self._stream([reply]), "a stream of one chunk")
+        self._expect_as_parse(self._stream, "a stream of single characters")
+        self._expect_as_parse(lambda reply: asyncio.run(self._astream(reply)), "aparse_stream")
+
+    def test_snapshots_never_change(self) -> None:
+        for reply, _ in self.examples:
+            seen = [(each, repr(each)) for each in self.parser.parse_stream(iter(reply))]
+            for snapshot, as_yielded in seen:
+                _expect(repr(snapshot), as_yielded, "a snapshot, at the end of the stream,")
+
+    def test_format_instructions_are_stable(self) -> None:
+        _expect(_instructions(self.parser), _instructions(self.parser), "a second call")
+
+    def test_type_selects_the_class(self) -> None:
+        cls = origin_of(type(self.parser))
+        for key in (declared_type(self.parser), *vars(cls).get("_aliases", ())):
+            if self.packaged:
+                assert entry_points(group=GROUP, name=key), (
+                    f"no installed package has an entry point named {key!r} in {GROUP!r}; "
+                    "add one to pyproject.toml and install the package again"
+                )
+            _expect(parser_class(key), cls, f"the _type {key!r}")
+
+    def _expect_twin(self, twin: BaseOutputParser[Any], name: str) -> None:
+        _expect(twin.dict(), self.parser.dict(), f"dict() of {name}")
+        _expect(_instructions(twin), _instructions(self.parser), f"the instructions of {name}")
+        self._expect_as_parse(twin.parse, name)
+
+    def _expect_as_parse(self, read: Callable[[str], Any], name: str) -> None:
+        for reply in (*(reply for reply, _ in self.examples), *self.bad_replies):
+            expected = _outcome(self.parser.parse, reply)
+            _expect(_outcome(read, reply), expected, f"for {reply!r}, {name}")
+
+    def _stream(self, chunks: Iterable[str]) -> Any:
+        return deque(self.parser.parse_stream(iter(chunks)), maxlen=1).pop()
+
+    async def _astream(self, reply: str) -> Any:
+        async def chunks() -> AsyncIterator[str]:
+            for start in range(0, len(reply), 3):
+                yield reply[start : start + 3]
+
+        return [snapshot async for snapshot in self.parser.aparse_stream(chunks())][-1]
+
+
+def _outcome(read: Callable[[str], Any], reply: str) -> dict[str, Any]:
+    try:
+        return {"value": read(reply)}
+    except OutputParserException as error:
+        return {type(error).__name__: str(error)}
+
+
+def _instructions(parser: BaseOutputParser[Any]) -> str | None:
+    try:
+        return parser.get_format_instructions()
+    except NotImplementedError:
+        return None
+
+
+def _expect(found: Any, expected: Any, what: str) -> None:
+    assert is_same(found, expected), f"{what} gave {found!r}; expected {expected!r}"
