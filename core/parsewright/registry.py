@@ -111,6 +111,8 @@ def _ask(plugin: object, label: str) -> dict[str, ParserClass]:
 def _keys(cls: Any) -> tuple[str, ...]:
     if not (isinstance(cls, type) and issubclass(cls, BaseOutputParser)):
         raise TypeError(f"{cls!r} is not a subclass of BaseOutputParser")
+    if unwritten := sorted(cls.__abstractmethods__):
+        raise TypeError(f"{cls.__name__} does not define {' or '.join(unwritten)}")
     return (declared_type(cls), *vars(cls).get("_aliases", ()))
 
 

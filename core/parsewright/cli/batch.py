@@ -49,6 +49,8 @@ def batch(
     target = _status(sys.stdout.buffer if output == "-" else output)
     if target and any(source and os.path.samestat(source, target) for source in inputs):
         fail("the output would overwrite the input; choose another file")
+    if not os.path.isdir(os.path.dirname(output) or "."):
+        fail(f"{output}: the folder does not exist")
     destination = nullcontext(sys.stdout.buffer) if output == "-" else replacing(output)
     try:
         with _interrupted_by_sigterm(), destination as sink:
