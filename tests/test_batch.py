@@ -40,7 +40,10 @@ def test_each_line_gives_its_value_or_error_and_the_summary_counts_them():
     assert clean == {"line": 1, "value": [1], "id": 7}
     assert mended == {"line": 3, "value": [1], "id": 8}
     assert (failed["line"], failed["id"], failed["error"]["type"]) == (4, 9, "TruncatedReplyError")
-    assert result.stderr == "3 lines: 1 clean, 1 mended, 1 failed\n  1 TruncatedReplyError\n"
+    assert result.stderr.splitlines() == [
+        "3 lines: 1 clean, 1 mended, 1 failed",
+        f"  1 TruncatedReplyError, first on line 4: {failed['error']['message']}",
+    ]
     assert result.exit_code == 1
 
 

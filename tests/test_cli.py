@@ -46,6 +46,12 @@ def test_parse_reads_files_as_editors_save_them(name, encoding, newline):
     assert (result.exit_code, result.stdout, result.stderr) == (0, '"红"\n', "")
 
 
+@pytest.mark.parametrize("word", ["-.", ".e+5", "1.2.3", "3.10", "007", "NO"])
+def test_yaml_words_that_look_like_other_values_stay_text(word):
+    spec = write("spec.yaml", f"_type: string\nname: {word}\n")
+    assert parsewright.load_file(spec).name == word
+
+
 def test_a_bare_type_reads_standard_input():
     assert json.loads(cli("parse", "json", stdin="Sure! {'a': [1,],}").stdout) == {"a": [1]}
 
@@ -64,6 +70,7 @@ def test_a_bad_reply_exits_1_with_its_place():
         (["parse", "absent.yaml"], "absent.yaml: cannot read"),
         (["parse", "typo.json"], "typo.json: true_vall: unknown option; did you mean 'true_val'"),
         (["parse", "fixing.json"], "llm="),
+        (["parse", "no-space.yaml"], "expected a mapping with a _type, found '_type:json'"),
         (["parse", "json", "absent.txt"], "absent.txt"),
         (["parse", "json", "wide.txt"], "wide.txt: the reply is not UTF-8"),
         (["parse", "json", "."], "Invalid value"),
@@ -74,6 +81,7 @@ def test_a_bad_reply_exits_1_with_its_place():
 def test_a_bad_spec_or_call_exits_2(arguments, message):
     write("typo.json", {"_type": "boolean", "true_vall": "Y"})
     write("fixing.json", {"_type": "output_fixing", "parser": {"_type": "json"}})
+    write("no-space.yaml", "_type:json")
     Path("wide.txt").write_text("{}", "utf-16")
     result = cli(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")

@@ -258,6 +258,18 @@ def test_two_registered_classes_cannot_share_a_type():
         parsewright.register(Rival)
 
 
+def test_the_schema_covers_a_parser_that_holds_its_own_kind():
+    @parsewright.register
+    class Chain(Split):
+        _type = "chain"
+        _version = 1
+        otherwise: "Chain | None" = None
+
+    parser = Chain(separators=[";"], otherwise=Chain(separators=[","]))
+    validate(parser.dict(), json.loads(cli("schema").stdout))
+    assert "spec | null" in cli("types", "chain").stdout
+
+
 class Careless(BaseOutputParser[int]):
     _type: ClassVar[str] = "careless"
 

@@ -31,7 +31,10 @@ def read_spec(path: FilePath) -> Any:
         raise SpecError(f"cannot read the file: {error.strerror}") from None
     except UnicodeDecodeError:
         raise SpecError("the file is not UTF-8 text; save it as UTF-8") from None
-    return _parse(text, suffix)
+    spec = _parse(text, suffix)
+    if not isinstance(spec, dict):
+        raise SpecError(f"expected a mapping with a _type, found {excerpt(spec)}")
+    return spec
 
 
 def parse_json_spec(text: str) -> Any:
@@ -154,7 +157,7 @@ def _plain_yaml_value(text: str) -> Any:
         return None
     if re.fullmatch(r"-?(0|[1-9][0-9]*)", text):
         return int(text)
-    if re.fullmatch(r"-?[0-9.]+(e[-+][0-9]+)?", text) and text.count(".") <= 1 < len(text):
+    if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?", text):
         return float(text) if repr(float(text)) == text else text
     return _YAML_WORDS.get(text, text)
 

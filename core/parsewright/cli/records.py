@@ -34,6 +34,7 @@ class Tally:
     mended: int = 0
     failed: Counter[str] = field(default_factory=Counter)
     """Lines, by the name of their error."""
+    first_faults: dict[str, str] = field(default_factory=dict)
     lacking: Counter[str] = field(default_factory=Counter)
     """Lines, by the kept field that they lack."""
 
@@ -41,6 +42,7 @@ class Tally:
         self.clean += other.clean
         self.mended += other.mended
         self.failed += other.failed
+        self.first_faults = other.first_faults | self.first_faults
         self.lacking += other.lacking
         return self
 
@@ -49,7 +51,8 @@ class Tally:
         total = self.clean + self.mended + failed
         counts = f"{self.clean:,} clean, {self.mended:,} mended, {failed:,} failed"
         lines = [f"{total:,} line{'' if total == 1 else 's'}: {counts}"]
-        lines += [f"  {count:,} {cause}" for cause, count in self.failed.most_common()]
+        for cause, count in self.failed.most_common():
+            lines.append(f"  {count:,} {cause}, first on {self.first_faults[cause]}")
         lines += [
             f"warning: {count:,} had no {path!r} to keep" for path, count in self.lacking.items()
         ]
@@ -90,7 +93,9 @@ class Job:
             value, mended = self.parser.parse_noting_mends(_look_up(record, self.reply_path))
             result = to_json({"line": number, "value": value, **kept})
         except Exception as error:  # Even a plugin's bug costs one line, not the run.
-            tally.failed[type(error).__name__] += 1
+            cause = type(error).__name__
+            tally.failed[cause] += 1
+            tally.first_faults.setdefault(cause, f"line {number}: {error}")
             return _failure(number, error, kept)
         if mended:
             tally.mended += 1
@@ -107,7 +112,9 @@ def _decode(line: bytes) -> Any:
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", error)
         found = excerpt(line.decode())
-        raise InvalidLineError(f"expected a line of JSON, found {found} ({reason})") from None
+        raise InvalidLineError(
+            f"expected one JSON value a line, found {found} ({reason})"
+        ) from None
 
 
 def _look_up(record: Any, path: str) -> Any:

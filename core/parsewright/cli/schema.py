@@ -63,7 +63,12 @@ def options_schema(cls: ParserClass) -> JsonSchemaValue:
         options = cls.model_json_schema(ref_template=references, schema_generator=Generator)
     except Exception as error:
         raise PluginError(f"the options of {cls.__name__} have no schema: {error}") from error
-    return json.loads(json.dumps(options).replace(f'"{_NESTED}":', '"$ref":'))  # type: ignore[no-any-return]
+    options = json.loads(json.dumps(options).replace(f'"{_NESTED}":', '"$ref":'))
+    if reference := options.pop("$ref", None):  # The class refers to itself.
+        name = reference.rpartition("/")[2]
+        options |= options["$defs"][name]
+        options["$defs"][name] = {"$ref": ANY_SPEC}
+    return options
 
 
 def _spec_schema(cls: ParserClass) -> JsonSchemaValue:
