@@ -1,0 +1,79 @@
+"""What a `strptime` format says about the reply."""
+
+import re
+from datetime import UTC, datetime
+from functools import cached_property
+
+_DIRECTIVE = re.compile(r"(%.)", re.DOTALL)
+_SKETCHES = {
+    **{"%Y": "YYYY", "%y": "YY", "%m": "MM", "%d": "DD", "%j": "DDD", "%%": "%"},
+    **{"%H": "hh", "%I": "hh", "%M": "mm", "%S": "ss", "%f": "ffffff", "%p": "AM/PM"},
+    **{"%B": "Month", "%b": "Mon", "%A": "Weekday", "%a": "Wkd", "%z": "±hhmm", "%Z": "UTC"},
+}
+# In the order of `datetime`'s arguments.
+_WIDTHS = {"%Y": 4, "%m": 2, "%d": 2, "%H": 2, "%M": 2, "%S": 2, "%f": 6}
+_ISO = re.compile(r"%Y-%m-%d(?:[T ]%H:%M(?::%S(?:\.%f)?)?Z?)?")
+_NUMERIC_DATE = re.compile(r"%([dmYy])([-/. ])%([dmYy])\2%([dmYy])")
+_SAMPLE = datetime(2001, 11, 22, 10, 33, 44, tzinfo=UTC)
+
+
+class Format:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._pieces = _DIRECTIVE.split(text)
+        directives = self._pieces[1::2]
+        self.needs_zone = "%z" in directives
+        self.is_utc = self._pieces[-1].endswith("Z")
+        numeric = _NUMERIC_DATE.search(text)
+        self.order = "".join(numeric.group(1, 3, 4)) if numeric else ""
+        """Such as "dmY", if the format writes a date as three numbers."""
+        self._is_iso = _ISO.fullmatch(text) is not None
+        self._is_packed = any(not literal for literal in self._pieces[2:-1:2])
+        fields = list(_WIDTHS)[: max(3, len(directives))]
+        is_numeric = sorted(directives) == sorted(fields)
+        self._groups = [directives.index(field) + 1 for field in fields] if is_numeric else []
+
+    def check(self) -> None:
+        """Raise `ValueError` unless `strptime` can read what this format writes."""
+        if len(self._pieces) == 1:
+            raise ValueError("expected a strptime format, such as '%Y-%m-%d'")
+        try:
+            datetime.strptime(_SAMPLE.strftime(self.text), self.text)
+        except re.error:
+            raise ValueError("the format repeats a directive") from None
+
+    @property
+    def sketch(self) -> str:
+        """The format as people write it, such as YYYY-MM-DD."""
+        return "".join(_SKETCHES.get(piece, piece) for piece in self._pieces)
+
+    @cached_property
+    def padded(self) -> re.Pattern[str]:
+        """Matches a format of numbers alone, each at its full width. Otherwise, nothing."""
+        pieces = (
+            f"([0-9]{{{_WIDTHS[piece]}}})" if piece in _WIDTHS else re.escape(piece)
+            for piece in self._pieces
+        )
+        return re.compile(rf"(?<!\d){''.join(pieces)}(?!\d)" if self._groups else "(?!)")
+
+    def read_padded(self, text: str) -> tuple[datetime, bool] | None:
+        """A quicker `strptime` for what `padded` matches, in the shape of a parser's shortcut."""
+        if not (found := self.padded.fullmatch(text)):
+            return None
+        try:
+            if self._is_iso:
+                return datetime.fromisoformat(text.removesuffix("Z")), False
+            return datetime(*map(int, found.group(*self._groups))), False  # type: ignore[arg-type]
+        except ValueError:
+            return None
+
+    def read(self, text: str) -> datetime | None:
+        """The moment that `text` gives, if all of it is in this format."""
+        try:
+            moment = datetime.strptime(text, self.text)
+        except ValueError:
+            return None
+        # With nothing between the numbers, strptime guesses where a short one ends.
+        if self._is_packed and self._groups and not self.padded.fullmatch(text):
+            return None
+        return moment
