@@ -1,0 +1,163 @@
+"""Splits a line at the commas that separate its items."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from parsewright import AmbiguousReplyError, OutputParserException, TruncatedReplyError
+from parsewright.errors import excerpt
+from parsewright_plugins.lists import words
+
+SEPARATOR = re.compile("[,，、]")
+
+_CLEAN_ITEM = r"[A-Za-z0-9]++(?:[ -][A-Za-z0-9]++)*+"
+_is_clean = re.compile(rf"{_CLEAN_ITEM}(?:, {_CLEAN_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++").fullmatch
+_has_no_talk = words.TALK.isdisjoint
+
+_QUOTED = (
+    r'"(?:[^"]|"")*+"|“[^“”]*+”|‘[^‘’]*+’|「[^「」]*+」|`[^`]*+`'
+    r"|'(?!\d0s)(?:[^']|''|(?<=\w)'(?=\w))*+'"
+)
+_ENCLOSED = (
+    r"\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\]|\{[^{}]*+\}|（[^（）]*+）|《[^《》]*+》|“[^“”]*+”"
+    r'|(?<![^\s,])"[^"]*+"'
+)
+_OPENER = r'[(\[{（《“]|(?<![^\s,])"'
+_DIGIT_GROUP = r"(?<=\d),(?=\d{3}(?!\d))"
+
+
+def _piece_pattern(kept_comma: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"\s*+(?:(?P<quoted>{_QUOTED})\s*+(?=[,，、]|\Z)"
+        rf"|(?:[^,，、(\[{{（《“\"]++|{_ENCLOSED}|{kept_comma}|(?:{_OPENER})(?P<open>)|\")*+)"
+    )
+
+
+_PIECE = _piece_pattern("(?!)")
+_SPACED_PIECE = _piece_pattern(_DIGIT_GROUP)
+_SPACED = re.compile(r",\s|[，、]")
+_WHOLE_QUOTED = re.compile(_QUOTED)
+_FINAL_CONJUNCTION = re.compile(r"(?:and|or|&) |以及")
+_INNER_CONJUNCTION = re.compile(rf"{_ENCLOSED}|( and | or )")
+_CHINESE_CONJUNCTION = re.compile("(.+?)(?:以及|和)(.+)")
+_LAST_WORD = re.compile(r"[\w.]{1,12}\Z")
+_HIDDEN = re.compile(rf"{_ENCLOSED}|`[^`]*+`")
+
+
+class Piece(NamedTuple):
+    text: str
+    """Without its quotes."""
+    end: int
+    is_quoted: bool
+    is_open: bool
+    """It holds a bracket or a quote that never closes."""
+
+
+def split_clean(text: str) -> list[str] | None:
+    """The items of a line that has nothing but plain words between its commas."""
+    if _is_clean(text) and _has_no_talk(text.lower().replace(",", " ").split()):
+        return text.split(", " if " " in text else ",")
+    return None
+
+
+def pieces(text: str, *, is_spaced: bool) -> Iterator[Piece]:
+    """What stands between separators. Where they have spaces, "1,000" stays whole."""
+    match = (_SPACED_PIECE if is_spaced else _PIECE).match
+    position = 0
+    while position <= len(text) and (found := match(text, position)):
+        body = _unquoted(found["quoted"]) if found["quoted"] else found[0].strip()
+        yield Piece(body, found.end(), bool(found["quoted"]), found["open"] is not None)
+        position = found.end() + 1
+
+
+def hide_enclosed(text: str) -> str:
+    """The text at the same length, with what is quoted or bracketed blanked out."""
+    return _HIDDEN.sub(lambda found: "_" * len(found[0]), text)
+
+
+def ends_in_abbreviation(text: str) -> bool:
+    """Whether a full stop after this text would be part of its last word."""
+    last = _LAST_WORD.search(text[-12:])
+    word = last[0] if last else ""
+    return word.lower() in words.ABBREVIATIONS or (word[-2:-1] == "." and word[-1].isalpha())
+
+
+def without_stop(text: str) -> str:
+    if (
+        text.endswith((".", "。"))
+        and not text.endswith("..")
+        and not ends_in_abbreviation(text[:-1])
+    ):
+        return text[:-1]
+    return text
+
+
+def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False) -> list[str]:
+    """The items in `text`.
+
+    In a sentence, the last two may be joined by "and" alone. `is_closed` says that the text is
+    known not to be cut off.
+    """
+    text = without_stop(text)
+    is_spaced = _SPACED.search(text) is not None
+    found = list(pieces(text, is_spaced=is_spaced))
+    last = found[-1]
+    is_dangling = not (last.text or last.is_quoted)
+    if (is_dangling or last.is_open or any(map(_opens_quote, found))) and not is_closed:
+        partial = [piece.text for piece in found[:-1]]
+        raise TruncatedReplyError("the reply ends in the middle of its list", partial=partial)
+    if is_dangling:
+        found.pop()
+    _check(found, text, is_spaced=is_spaced)
+    *items, final = (piece.text for piece in found)
+    if found[-1].is_quoted:
+        return [*items, final]
+    is_sentence = is_sentence or (bool(items) and all(piece.is_quoted for piece in found[:-1]))
+    return items + _split_final(final, items, is_sentence=is_sentence)
+
+
+def _opens_quote(piece: Piece) -> bool:
+    return piece.is_open and piece.text.startswith(('"', "“"))
+
+
+def _check(found: list[Piece], text: str, *, is_spaced: bool) -> None:
+    if not found:
+        raise OutputParserException("expected a list, found no items")
+    for index, piece in enumerate(found):
+        if piece.is_quoted:
+            continue
+        word = piece.text.lower().rstrip(".")
+        if not word or word in words.UNFINISHED or word == "and so on":
+            raise OutputParserException(f"expected an item, found {excerpt(piece.text)}")
+        is_inside_number = word[-1].isdigit() and text[piece.end + 1 : piece.end + 2].isdigit()
+        is_zero_group = len(found) == 2 and re.fullmatch(r"\d{1,3},0\d\d", text)
+        if (
+            piece.is_open
+            or (index and word in words.SUFFIXES)
+            or (is_inside_number and text[piece.end] == "," and (is_spaced or is_zero_group))
+        ):
+            reason = f"a comma beside {excerpt(piece.text)} may be part of an item; quote the item"
+            raise AmbiguousReplyError(reason)
+
+
+def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[str]:
+    """The last piece as one item, or as two where a conjunction stands in for a comma."""
+    if others and (conjunction := _FINAL_CONJUNCTION.match(final)):
+        return [_unquoted(final[conjunction.end() :].strip())]
+    if others and (pair := _CHINESE_CONJUNCTION.fullmatch(final[:100])) and len(final) <= 100:
+        # Beside a single character, 和 is more likely part of a word, as in 共和国.
+        shortest = min(2, *map(len, others))
+        return list(pair.groups()) if min(map(len, pair.groups())) >= shortest else [final]
+    joints = [found for found in _INNER_CONJUNCTION.finditer(final) if found[1]]
+    if not joints or any(joints[0][1] in other for other in others):
+        return [final]
+    halves = [final[: joints[0].start()], final[joints[0].end() :]]
+    if len(joints) == 1 and (is_sentence or all(map(_WHOLE_QUOTED.fullmatch, halves))):
+        return [*map(_unquoted, halves)]
+    raise AmbiguousReplyError(f"{excerpt(final)} may be one item or two; use commas or quotes")
+
+
+def _unquoted(text: str) -> str:
+    if not _WHOLE_QUOTED.fullmatch(text):
+        return text
+    return text[1:-1].replace(text[-1] * 2, text[-1])
