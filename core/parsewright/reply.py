@@ -22,6 +22,14 @@ _CUT = {
 _REFUSED = {"refusal", "content_filter", "safety", "guardrail_intervened", "content_filtered"}
 _ENDING_KEYS = ("finish_reason", "stop_reason", "done_reason", "normalized_finish_reason", "status")
 _EVENTS = ("response.", "message_", "content_block_", "ping", "error", "keepalive")
+# The SDKs' stream helpers follow each raw event with one of these, which repeats it.
+_ECHOES = {"text", "citation", "thinking", "signature", "input_json"}
+_ECHO_FAMILIES = ("content.", "refusal.", "tool_calls.", "logprobs.")
+_CALLS = ("tool_use", "function_call", "tool_call", "custom_tool_call")
+_ARGUMENT_EVENTS = (
+    "response.function_call_arguments.delta",
+    "response.custom_tool_call_input.delta",
+)
 
 
 class ToolCall(NamedTuple):
@@ -69,6 +77,7 @@ class Transcript:
         self._length = 0
         self._fresh: list[str] = []
         self._ending: Ending = "unknown"
+        self._stream_began = self._gave_reason = False
         self._refusal: str | None = None
         self._commentary: set[Any] = set()
 
@@ -89,7 +98,8 @@ class Transcript:
             said = self._refusal or str(reply)
             reason = f": {excerpt(said, 200)}" if said else ""
             raise ModelRefusalError(f"the model refused to answer{reason}", llm_output=said)
-        reply.ending = self._ending
+        # A dropped connection can look like the end of a stream, but gives no finish reason.
+        reply.ending = "cut" if self._stream_began and not self._gave_reason else self._ending
         reply.tool_calls = [call.whole() for call in self.calls.values()]
         return reply
 
@@ -100,6 +110,10 @@ class Transcript:
             self._read_choices(choices)
         elif isinstance(kind, str) and kind.startswith(_EVENTS):
             self._read_event(kind, message)
+        elif kind == "chunk":
+            self._read_choices(_getter(get("chunk"))("choices"))
+        elif isinstance(kind, str) and _is_echo(kind, get):
+            return
         elif isinstance(get("output"), list):
             self._read_blocks(get("output"))
             self._read_ending(message)
@@ -120,6 +134,8 @@ class Transcript:
             get = _getter(choice)
             if not get("index"):
                 self._read_message(get("message") or get("delta") or {"content": get("text")})
+                if _getter(get("delta"))("role"):
+                    self._stream_began = True
                 self._read_ending(choice)
                 return
 
@@ -132,6 +148,8 @@ class Transcript:
         self._read_blocks([content] if isinstance(content, str) else content, calls=not calls)
         for call in _items(calls):
             self._read_call(call, _getter(call)("index"))
+        if not calls and (lone_call := get("function_call") or extra("function_call")):
+            self._read_call(lone_call, 0)
         self._refuse(get("refusal") or extra("refusal"))
         self._read_ending(get("response_metadata") or message)
 
@@ -149,7 +167,7 @@ class Transcript:
                 self._read_blocks(get("content"))
             elif kind == "refusal":
                 self._refuse(get("refusal") or get("text"), always=True)
-            elif calls and kind in ("tool_use", "function_call", "tool_call"):
+            elif calls and kind in _CALLS:
                 self._read_call(block, None)
 
     def _read_event(self, kind: str, event: Any) -> None:
@@ -161,10 +179,10 @@ class Transcript:
                 self._write(delta)
         elif kind == "response.refusal.delta":
             self._refuse(delta)
-        elif kind == "response.function_call_arguments.delta":
+        elif kind in _ARGUMENT_EVENTS:
             self._read_call({"arguments": delta}, index)
         elif kind in ("response.output_item.added", "content_block_start"):
-            if _getter(item)("type") in ("function_call", "tool_use"):
+            if _getter(item)("type") in _CALLS:
                 self._read_call(item, index)
             elif _getter(item)("phase") == "commentary":
                 self._commentary.add(index)
@@ -172,6 +190,8 @@ class Transcript:
             self._read_blocks([delta])
             if index in self.calls:
                 self._read_call({"arguments": _getter(delta)("partial_json")}, index)
+        elif kind in ("message_start", "response.created"):
+            self._stream_began = True
         elif kind == "error":
             self._ending = "cut"
         else:
@@ -194,6 +214,8 @@ class Transcript:
         get = _getter(source)
         given = [*map(get, _ENDING_KEYS), _getter(get("incomplete_details"))("reason")]
         reasons = {reason.lower() for reason in given if isinstance(reason, str)}
+        if reasons - {"", "in_progress", "queued"}:
+            self._gave_reason = True
         if reasons & _REFUSED:
             self._refuse(None, always=True)
         elif reasons & _CUT:
@@ -208,6 +230,13 @@ class Transcript:
     def _refuse(self, words: Any, *, always: bool = False) -> None:
         if words or always:
             self._refusal = (self._refusal or "") + str(words or "")
+
+
+def _is_echo(kind: str, get: Any) -> bool:
+    # A bare text block has the type of a text event, but no snapshot.
+    if kind == "text":
+        return get("snapshot") is not None
+    return kind in _ECHOES or kind.startswith(_ECHO_FAMILIES)
 
 
 def _getter(source: Any) -> Any:

@@ -31,7 +31,7 @@ class ParserColumn(TypeDecorator[BaseOutputParser[Any]]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> dict[str, Any] | None:
         if value is None:
             return None
-        # A spec is checked now, so that a row that cannot be read is never written.
+        # A faulty spec is refused now, rather than by each query that meets it.
         parser = value if isinstance(value, BaseOutputParser) else check(value)[0]
         return parser.dict()
 
