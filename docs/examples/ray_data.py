@@ -25,7 +25,7 @@ STUDENT = {
     "properties": {"name": {"type": "string"}, "age": {"type": "integer", "minimum": 0}},
     "required": ["name", "age"],
 }
-JOBS = [
+JOBS: list[tuple[dict[str, Any], list[str]]] = [
     (
         {"_type": "pydantic", "schema": STUDENT},
         ["Sure! {'name': 'Ada', 'age': '18',}", '{"name": "Bo", "age": -1}', '{"name": "C'],

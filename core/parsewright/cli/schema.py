@@ -60,10 +60,10 @@ def options_schema(cls: ParserClass) -> JsonSchemaValue:
 
     references = _reference(cls) + "/$defs/{model}"
     try:
-        options = cls.model_json_schema(ref_template=references, schema_generator=Generator)
+        draft = cls.model_json_schema(ref_template=references, schema_generator=Generator)
     except Exception as error:
         raise PluginError(f"the options of {cls.__name__} have no schema: {error}") from error
-    options = json.loads(json.dumps(options).replace(f'"{_NESTED}":', '"$ref":'))
+    options: JsonSchemaValue = json.loads(json.dumps(draft).replace(f'"{_NESTED}":', '"$ref":'))
     if reference := options.pop("$ref", None):  # The class refers to itself.
         name = reference.rpartition("/")[2]
         options |= options["$defs"][name]
@@ -74,7 +74,13 @@ def options_schema(cls: ParserClass) -> JsonSchemaValue:
 def _spec_schema(cls: ParserClass) -> JsonSchemaValue:
     options = options_schema(cls)
     envelope = {"_type": {}, "_version": {"const": cls._version}}
-    return options | {"properties": envelope | options["properties"]}
+    # No spec holds a live object, but LangChain writes null where one is absent.
+    absent = {
+        field.alias or name: {"type": "null"}
+        for name, field in cls.model_fields.items()
+        if field.default is None
+    }
+    return options | {"properties": envelope | absent | options["properties"]}
 
 
 def _rule(cls: ParserClass, keys: list[str]) -> JsonSchemaValue:
