@@ -173,12 +173,11 @@ class RegexDictParser(AnswerParser[dict[str, str]]):
     )
     @classmethod
     def _from_pairs(cls, labels: Any) -> Any:
-        match labels:
-            case list() if all(map(_is_pair, labels)):
-                if len(dict(labels)) < len(labels):
-                    raise ValueError("each key may appear only once")
-                return dict(labels)
-        return labels
+        if not (isinstance(labels, list) and all(map(_is_pair, labels))):
+            return labels
+        if len(dict(labels)) < len(labels):
+            raise ValueError("each key may appear only once")
+        return dict(labels)
 
     @field_serializer("output_key_to_format")
     def _to_pairs(self, labels: dict[str, str]) -> list[tuple[str, str]]:

@@ -16,6 +16,7 @@ from parsewright import (
     Mend,
     ModelRefusalError,
     OutputParserException,
+    Reply,
     TruncatedReplyError,
     missing_context,
     read_reply,
@@ -139,9 +140,10 @@ class OutputFixingParser(AskingParser[T]):
 
     def _can_work_from(self, reply: str, error: OutputParserException) -> bool:
         # Without the prompt, the model could only invent what is missing.
-        if isinstance(error, TruncatedReplyError) or getattr(reply, "ending", None) == "cut":
+        answer = _answer_in(reply)
+        if isinstance(error, TruncatedReplyError) or answer.ending == "cut":
             return False
-        return bool(_answer_in(reply).text.strip() or getattr(reply, "tool_calls", ()))
+        return bool(answer.text.strip()) or _has_calls(reply)
 
 
 class RetryOutputParser(AskingParser[T]):
@@ -168,7 +170,11 @@ def _is_final(reply: str, error: OutputParserException) -> bool:
     if isinstance(error, ModelRefusalError | LimitError):
         return True
     answer = _answer_in(reply)
-    return answer.is_refusal and not (_DATA.search(answer.text) or getattr(reply, "tool_calls", ()))
+    return answer.is_refusal and not _DATA.search(answer.text) and not _has_calls(reply)
+
+
+def _has_calls(reply: str) -> bool:
+    return isinstance(reply, Reply) and bool(reply.tool_calls)
 
 
 def _answer_in(reply: str) -> Answer:

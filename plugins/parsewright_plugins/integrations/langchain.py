@@ -83,7 +83,7 @@ class ParserRunnable(Runnable[Any, T]):
         return self.parser._text_of(input.get("completion")), input.get("prompt")
 
     def _stream(self, inputs: Iterator[Any]) -> Iterator[T]:
-        first = next(inputs, "")
+        first: Any = next(inputs, "")
         chunks = chain([first], inputs)
         if _comes_with_prompt(first):
             yield self._parse(add(map(AddableDict, chunks)))
@@ -131,7 +131,7 @@ def _langchain_errors() -> Iterator[None]:
         raise twin.with_traceback(error.__traceback__) from error.__cause__
 
 
-def _twin(kind: type[Exception], args: tuple[Any, ...], state: dict[str, Any]) -> Exception:
+def _twin(kind: type, args: tuple[Any, ...], state: dict[str, Any]) -> Exception:
     """A copy of one of our errors that LangChain's handlers catch too."""
     twin = ValueError.__new__(_twin_class(kind), *args)
     vars(twin).update(state)
@@ -139,7 +139,7 @@ def _twin(kind: type[Exception], args: tuple[Any, ...], state: dict[str, Any]) -
 
 
 @cache
-def _twin_class(kind: type[Exception]) -> type[ValueError]:
+def _twin_class(kind: type) -> type[ValueError]:
     def reduce(error: Exception) -> tuple[Any, ...]:
         return _twin, (kind, error.args, vars(error))
 
