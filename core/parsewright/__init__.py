@@ -25,12 +25,21 @@ if TYPE_CHECKING:
     from parsewright_plugins.choices import BooleanOutputParser, EnumOutputParser
     from parsewright_plugins.combining import CombiningOutputParser
     from parsewright_plugins.dates import DatetimeOutputParser
-    from parsewright_plugins.fixing import OutputFixingParser, RetryOutputParser, RetryWithErrorOutputParser
+    from parsewright_plugins.fixing import (
+        OutputFixingParser,
+        RetryOutputParser,
+        RetryWithErrorOutputParser,
+    )
     from parsewright_plugins.integrations.langchain import as_runnable as as_runnable
     from parsewright_plugins.integrations.openai import OpenAIChat as OpenAIChat
     from parsewright_plugins.integrations.sqlalchemy import ParserColumn as ParserColumn
     from parsewright_plugins.json import JsonOutputParser, PydanticOutputParser
-    from parsewright_plugins.lists import CommaSeparatedListOutputParser, ListOutputParser, MarkdownListOutputParser, NumberedListOutputParser
+    from parsewright_plugins.lists import (
+        CommaSeparatedListOutputParser,
+        ListOutputParser,
+        MarkdownListOutputParser,
+        NumberedListOutputParser,
+    )
     from parsewright_plugins.regex import RegexDictParser, RegexParser
     from parsewright_plugins.string import StrOutputParser
     from parsewright_plugins.structured import ResponseSchema, StructuredOutputParser
@@ -40,27 +49,37 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a program pays only for the parsers that it names.
 _HOMES = {
-    "parsewright.registry": ['parser_class', 'parser_types', 'register'],
-    "parsewright.spec": ['check', 'load', 'load_file', 'missing_context'],
-    "parsewright_plugins.choices": ['BooleanOutputParser', 'EnumOutputParser'],
-    "parsewright_plugins.combining": ['CombiningOutputParser'],
-    "parsewright_plugins.dates": ['DatetimeOutputParser'],
-    "parsewright_plugins.fixing": ['OutputFixingParser', 'RetryOutputParser', 'RetryWithErrorOutputParser'],
-    "parsewright_plugins.integrations.langchain": ['as_runnable'],
-    "parsewright_plugins.integrations.openai": ['OpenAIChat'],
-    "parsewright_plugins.integrations.sqlalchemy": ['ParserColumn'],
-    "parsewright_plugins.json": ['JsonOutputParser', 'PydanticOutputParser'],
-    "parsewright_plugins.lists": ['CommaSeparatedListOutputParser', 'ListOutputParser', 'MarkdownListOutputParser', 'NumberedListOutputParser'],
-    "parsewright_plugins.regex": ['RegexDictParser', 'RegexParser'],
-    "parsewright_plugins.string": ['StrOutputParser'],
-    "parsewright_plugins.structured": ['ResponseSchema', 'StructuredOutputParser'],
-    "parsewright_plugins.tools": ['JsonOutputToolsParser', 'PydanticToolsParser'],
-    "parsewright_plugins.xml": ['XMLOutputParser'],
-    "parsewright_plugins.yaml": ['YamlOutputParser'],
+    "parsewright.registry": ["parser_class", "parser_types", "register"],
+    "parsewright.spec": ["check", "load", "load_file", "missing_context"],
+    "parsewright_plugins.choices": ["BooleanOutputParser", "EnumOutputParser"],
+    "parsewright_plugins.combining": ["CombiningOutputParser"],
+    "parsewright_plugins.dates": ["DatetimeOutputParser"],
+    "parsewright_plugins.fixing": [
+        "OutputFixingParser",
+        "RetryOutputParser",
+        "RetryWithErrorOutputParser",
+    ],
+    "parsewright_plugins.integrations.langchain": ["as_runnable"],
+    "parsewright_plugins.integrations.openai": ["OpenAIChat"],
+    "parsewright_plugins.integrations.sqlalchemy": ["ParserColumn"],
+    "parsewright_plugins.json": ["JsonOutputParser", "PydanticOutputParser"],
+    "parsewright_plugins.lists": [
+        "CommaSeparatedListOutputParser",
+        "ListOutputParser",
+        "MarkdownListOutputParser",
+        "NumberedListOutputParser",
+    ],
+    "parsewright_plugins.regex": ["RegexDictParser", "RegexParser"],
+    "parsewright_plugins.string": ["StrOutputParser"],
+    "parsewright_plugins.structured": ["ResponseSchema", "StructuredOutputParser"],
+    "parsewright_plugins.tools": ["JsonOutputToolsParser", "PydanticToolsParser"],
+    "parsewright_plugins.xml": ["XMLOutputParser"],
+    "parsewright_plugins.yaml": ["YamlOutputParser"],
 }
 
 # The integrations are left out, so that `import *` needs no extra.
 __all__ = [
+    "NOTHING",
     "AmbiguousReplyError",
     "AnswerParser",
     "Attempt",
@@ -78,7 +97,6 @@ __all__ = [
     "MarkdownListOutputParser",
     "Mend",
     "ModelRefusalError",
-    "NOTHING",
     "NumberedListOutputParser",
     "OutputFixingParser",
     "OutputParserException",

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, model_validator
 
-from parsewright.errors import SpecError, TruncatedReplyError
+from parsewright.errors import SpecError, cut_by_provider
 from parsewright.explanation import Explanation
 from parsewright.reply import Reply, read_reply
 from parsewright.stream import NOTHING, Follower, ItemStream, SnapshotStream
@@ -66,12 +66,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
     def _text_of(self, reply: Any) -> str:
         text = read_reply(reply)
         if isinstance(text, Reply) and text.ending == "cut" and not self._judges_cut_replies:
-            raise TruncatedReplyError(
-                "the provider says that the reply was cut off",
-                llm_output=str(text),
-                partial=str(text),
-                offset=len(text),
-            )
+            raise cut_by_provider(text)
         return text
 
     def follow(self) -> Follower:

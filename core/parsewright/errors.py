@@ -103,6 +103,11 @@ class PluginError(Exception):
     """A parser package that fails to load, or two that claim one `_type`."""
 
 
+def cut_by_provider(reply: str) -> TruncatedReplyError:
+    reason = "the provider says that the reply was cut off"
+    return TruncatedReplyError(reason, llm_output=str(reply), partial=str(reply), offset=len(reply))
+
+
 def line_and_column(text: str, offset: int) -> tuple[int, int]:
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
 

@@ -1,6 +1,6 @@
 """A reply with its reasoning set aside."""
 
-from parsewright.errors import OutputParserException, TruncatedReplyError, excerpt
+from parsewright.errors import OutputParserException, TruncatedReplyError, cut_by_provider, excerpt
 from parsewright.reply import Ending
 from parsewright.text.reasoning import answer_spans
 from parsewright.text.words import REFUSAL
@@ -35,6 +35,11 @@ class Answer:
     def is_refusal(self) -> bool:
         """Whether the text opens as a refusal or an apology does."""
         return REFUSAL.match(self.text[:300]) is not None
+
+    def require_ending(self) -> None:
+        """Raise if the provider cut the reply off. For an answer whose syntax cannot tell."""
+        if self.ending == "cut":
+            raise cut_by_provider(self.text)
 
     def lacks(self, expected: str) -> OutputParserException:
         """The error for a reply that holds no answer."""

@@ -79,7 +79,9 @@ def _choose_among(
         if peer.error:
             raise peer.error
         try:
-            found = fit(peer) if fit else Explanation(peer.value, (peer.start, peer.end), peer.mends)
+            found = (
+                fit(peer) if fit else Explanation(peer.value, (peer.start, peer.end), peer.mends)
+            )
         except (LimitError, AmbiguousReplyError):
             raise
         except OutputParserException as error:

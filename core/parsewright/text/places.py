@@ -54,9 +54,7 @@ def is_labelled(text: str, start: int) -> bool:
     return label_rank(text, start, Rank.PROSE) > Rank.PROSE
 
 
-def scan(
-    text: str, opener: str, read: Callable[[Place], Candidate | int]
-) -> Iterator[Candidate]:
+def scan(text: str, opener: str, read: Callable[[Place], Candidate | int]) -> Iterator[Candidate]:
     """Find and rank self-delimiting values, such as JSON, from left to right.
 
     `read` is called wherever the pattern `opener` matches. It returns a candidate, or the

@@ -1,0 +1,133 @@
+"""JSON replies, as plain data or as a typed value."""
+
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeVar
+
+from pydantic import model_validator
+
+from parsewright import NOTHING, AnswerParser, Explanation, Follower, hookimpl
+from parsewright.text import Answer, Candidate, choose
+from parsewright_plugins import json_syntax
+from parsewright_plugins.json_syntax import decode, decode_with_common_slips, lone_value
+from parsewright_plugins.scalar import plain
+from parsewright_plugins.schema import Fitter, TypedParser
+from parsewright_plugins.schema.instructions import instructions
+from parsewright_plugins.schema.items import TypedItems
+from parsewright_plugins.schema.prose import is_scalar, read_scalar
+from parsewright_plugins.schema.shapes import Entries, Items, Record, unwrapped
+
+T = TypeVar("T")
+
+_UNTYPED_INSTRUCTIONS = {"en": "Reply in JSON.", "zh": "请只输出 JSON。"}
+
+
+class JsonBasedParser(AnswerParser[T]):
+    """Reads JSON, and fits it to a type if `fitter` gives one."""
+
+    _judges_cut_replies: ClassVar[bool] = True
+
+    @cached_property
+    def fitter(self) -> Fitter | None:
+        return None
+
+    def shortcut(self, text: str) -> tuple[T, bool] | None:
+        source = lone_value(text)
+        if source is None:
+            return None
+        is_mended = False
+        try:
+            value = decode(source)
+        except ValueError:
+            try:
+                value, is_mended = decode_with_common_slips(source), True
+            except ValueError:
+                return None
+        if fitter := self.fitter:
+            value = fitter.as_it_is(value, source, is_mended=is_mended)
+        return None if value is NOTHING else (value, is_mended)
+
+    def read(self, answer: Answer) -> Explanation[T]:
+        return read_json_answer(answer, self.fitter)
+
+    def follow(self) -> Follower:
+        if self.fitter is None:
+            return json_syntax.JsonFollower()
+        root = unwrapped(self.fitter.shape)
+        if is_scalar(root):
+            return Follower()
+        openers = (
+            "{" if isinstance(root, Record | Entries) else "[" if isinstance(root, Items) else "{["
+        )
+        return json_syntax.JsonFollower(openers, is_typed=True)
+
+    def follow_items(self, at: tuple[str, ...]) -> Follower:
+        rules = TypedItems.at(self.fitter, at) if self.fitter else _PlainItems()
+        return json_syntax.JsonItemFollower(at, rules) if rules else Follower()
+
+
+class JsonOutputParser(TypedParser[Any], JsonBasedParser[Any]):
+    """Any JSON value, as plain data. With a type, the data is checked against it."""
+
+    _type: ClassVar[str] = "json"
+    _aliases: ClassVar[tuple[str, ...]] = ("simple_json_output_parser",)
+
+    diff: bool = False
+    """Whether `as_runnable` streams JSON Patch operations instead of snapshots."""
+
+    @cached_property
+    def fitter(self) -> Fitter | None:
+        target = self.pydantic_object
+        return None if target is None else Fitter.of(target, gives_data=True)
+
+    def get_format_instructions(self) -> str:
+        if self.described is None:
+            return _UNTYPED_INSTRUCTIONS[self.language]
+        return instructions(self.described, self.language)
+
+
+class PydanticOutputParser(TypedParser[T], JsonBasedParser[T]):
+    """JSON as an instance of a pydantic model, or of any type that pydantic validates."""
+
+    _type: ClassVar[str] = "pydantic"
+
+    @model_validator(mode="after")
+    def _require_type(self) -> Self:
+        return self.require_type()
+
+    def get_format_instructions(self) -> str:
+        return instructions(self.described or {}, self.language)
+
+
+def read_json_answer(answer: Answer, fitter: Fitter | None) -> Explanation[Any]:
+    """Find the JSON in an answer and fit it."""
+    if fitter is None:
+        return choose(answer, json_syntax.find_json(answer), "JSON")
+
+    def fit(candidate: Candidate) -> Explanation[Any]:
+        locate = json_syntax.locator(answer.text, candidate.start)
+        return fitter.fit_candidate(candidate, locate, explaining=answer.explaining)
+
+    if is_scalar(fitter.shape):
+        answer.require_ending()
+        return fit(read_scalar(answer, fitter.shape))
+    candidates = json_syntax.find_json(answer, exact=True)
+    return choose(answer, fitter.relevant(candidates), f"{fitter.shape.expected} in JSON", fit)
+
+
+class _PlainItems:
+    def decode(self, array: str) -> list[Any] | None:
+        try:
+            return list(decode(array))
+        except ValueError:
+            return None
+
+    def convert(self, item: Any) -> Any:
+        return plain(item)
+
+    def accepts_rest(self, value: Any) -> bool:
+        return True
+
+
+@hookimpl
+def parsewright_parsers() -> list[type[AnswerParser[Any]]]:
+    return [JsonOutputParser, PydanticOutputParser]

@@ -1,0 +1,49 @@
+"""The commonest slips, rewritten in bulk so that the strict decoder can read the result."""
+
+import re
+from typing import Any
+
+from parsewright_plugins.json_syntax.strict import decode
+
+_STRING = re.compile(r"""("[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^'\\]*+(?:\\.[^'\\]*+)*+')""")
+_BARE_KEY = re.compile(r"([A-Za-z_]\w*+)(?=:)")
+_TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
+_LINE_WITHOUT_COMMA = re.compile(r"\n(?<=[\0\w}\]]\n)(?=[ \t]*+[\0{\[])")
+_HAS_BARE_KEY = re.compile(r":(?<=\w:)")
+_LITERAL_IN_KEY = re.compile(r"(?:True|False|None)\w*+:")
+
+
+def decode_with_common_slips(text: str) -> Any:
+    """Read Python's quotes and literals, bare keys and stray commas, or raise ValueError."""
+    if "\0" in text or "\1" in text:
+        raise ValueError("the text holds the marks that stand in for its strings")
+    pieces = _split_at_strings(text)
+    frame = "\0".join(pieces[::2])
+    if "T" in frame or "F" in frame or "N" in frame:
+        if _LITERAL_IN_KEY.search(frame):
+            raise ValueError("a bare key holds a literal")
+        frame = frame.replace("True", "true").replace("False", "false").replace("None", "null")
+    frame = _TRAILING_COMMA.sub("", frame)
+    if "\n" in frame:
+        frame = _LINE_WITHOUT_COMMA.sub(",", frame)
+    if _HAS_BARE_KEY.search(frame):
+        frame = '"'.join(_BARE_KEY.split(frame))
+    pieces[::2] = frame.split("\0")
+    return decode('"'.join(pieces))
+
+
+def _split_at_strings(text: str) -> list[str]:
+    """What is outside strings and, at the odd indexes, what is inside them, as JSON."""
+    if '"' not in text and ("\\" not in text or "\\'" not in text):
+        return text.split("'")
+    if "\\" not in text or '\\"' not in text:
+        pieces = text.split('"')
+        if "'" not in text or "'" not in "".join(pieces[::2]):
+            return pieces
+    pieces = _STRING.split(text)
+    if len(pieces) > 1:
+        inside = "\0".join([string[1:-1] for string in pieces[1::2]])
+        if "\\" in inside:
+            inside = inside.replace("\\\\", "\1").replace("\\'", "'").replace('\\"', '"')
+        pieces[1::2] = inside.replace('"', '\\"').replace("\1", "\\\\").split("\0")
+    return pieces

@@ -1,0 +1,52 @@
+"""Backslashes in a string: escapes, or literal ones that were never escaped."""
+
+import re
+
+_COMMANDS = (
+    "frac|forall|flat|fbox|fcolorbox|footnote|footnotesize|framebox|frown|frak"
+    "|backslash|bar|barwedge|bcancel|because|begin|beta|beth|between|bf|bfseries|bibitem|binom"
+    "|bigg?[lrm]?|big(?:cap|cup|odot|oplus|otimes|skip|sqcup|star|triangleup|uplus|vee|wedge)"
+    "|blacksquare|bm|bmatrix|bmod|bold|boldmath|boldsymbol|bot|bottomrule|bowtie|boxed|boxplus"
+    "|bra|braket|breve|bullet"
+)
+LATEX = re.compile(rf"\\(?:{_COMMANDS})(?![a-zA-Z])")
+
+_HEX = "[0-9a-fA-F]"
+_JSON_ESCAPE = rf"""u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|["'\\/_bfnrt]"""
+_PYTHON_ESCAPE = rf"x{_HEX}{{2}}|U00(?:0{_HEX}|10){_HEX}{{4}}"
+_ESCAPES = {
+    False: re.compile(rf"\\({_JSON_ESCAPE})?"),
+    True: re.compile(rf"\\({_JSON_ESCAPE}|{_PYTHON_ESCAPE})?"),
+}
+_CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
+_KEPT_WHEN_LITERAL = re.compile(r"""\\(["'\\])""")
+_NETWORK_PATH = re.compile(r"\\\\[\w.-]{2,}\\\w")
+_HALF_ESCAPE = re.compile(
+    rf"(?<!\\)(?:\\\\)*+((?:\\u[dD][89abAB]{_HEX}{{2}})?(?:\\u{_HEX}{{0,3}})?)\Z"
+)
+
+
+def unescape(raw: str, *, python: bool = False) -> tuple[str, str | None]:
+    """A string's characters, and the name of the mend if one was needed."""
+    pieces = _ESCAPES[python].split(raw)
+    escapes = pieces[1::2]
+    if None in escapes or LATEX.search(raw.replace("\\\\", "")):
+        host = "\\" if _NETWORK_PATH.match(raw) else ""
+        return host + "".join(_KEPT_WHEN_LITERAL.split(raw)), "literal backslashes"
+    pieces[1::2] = map(_character, escapes)
+    is_needless = "'" in escapes or "_" in escapes
+    return "".join(pieces), "needless escape" if is_needless else None
+
+
+def without_half_escape(raw: str) -> str:
+    """The part of an unfinished string that more text cannot change."""
+    half = _HALF_ESCAPE.search(raw, max(0, len(raw) - 24))
+    return raw[: half.start(1)] if half else raw
+
+
+def _character(escape: str) -> str:
+    if len(escape) == 1:
+        return _CONTROLS.get(escape, escape)
+    if "\\" in escape:
+        return bytes.fromhex(escape[1:5] + escape[7:]).decode("utf-16-be")
+    return chr(int(escape[1:], 16))

@@ -1,0 +1,191 @@
+"""JSON as it arrives: growing snapshots, or the finished items of one list."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from parsewright import NOTHING, Follower, OutputParserException
+from parsewright_plugins.json_syntax.find import lone_value
+from parsewright_plugins.json_syntax.reader import JsonReader
+from parsewright_plugins.json_syntax.strict import well_formed_prefix
+
+_OPENER = re.compile(r"[{\[]")
+_SET_APART = re.compile(r"(?:\A|[\n:：>]|```\w*)[ \t]*\Z")
+_LINE_START = re.compile(r"(?:\n|```\w*)[ \t]*\Z")
+# Past this size, a token that is still open is looked at again only once it has grown.
+_SMALL = 2048
+
+
+class JsonFollower(Follower):
+    """Follows the first value that stands out from the prose, then any that starts a line."""
+
+    def __init__(self, openers: str = "{[", *, is_typed: bool = False) -> None:
+        self._openers = openers
+        self._is_typed = is_typed
+        self._reader: JsonReader | None = None
+        self._finished: Any = NOTHING
+        self._has_followed = False
+        self._prose = ""
+        self._queue: list[str] = []
+        self._queued = 0
+
+    @property
+    def in_data(self) -> bool:  # type: ignore[override]
+        self._flush()
+        return self._reader is not None and self._reader.in_string
+
+    def feed(self, text: str) -> bool:
+        reader = self._reader
+        if reader is None:
+            return self._seek(text) or self._finished is not NOTHING
+        if len(reader.text) > _SMALL or self._queue:
+            self._queue.append(text)
+            self._queued += len(text)
+            return self._queued * 64 > len(reader.text) - reader.position and self._flush()
+        return self._read(reader, text)
+
+    def snapshot(self) -> Any:
+        reader = self._reader
+        if reader is None:
+            finished, self._finished = self._finished, NOTHING
+            return finished
+        self.weight = len(reader.top) + len(reader.text) // 8
+        for level in reader.stack:
+            self.weight += len(level[0])
+        return reader.snapshot()
+
+    def _flush(self) -> bool:
+        text = "".join(self._queue)
+        self._queue.clear()
+        self._queued = 0
+        return self._reader is not None and self._read(self._reader, text)
+
+    def _read(self, reader: JsonReader, text: str) -> bool:
+        try:
+            reader.feed(text)
+        except OutputParserException:
+            self._reader = None
+            self._has_followed |= bool(reader.top) or len(reader.stack) > 1
+            return False
+        if not reader.is_done:
+            return True
+        self._reader, self._finished, self._has_followed = None, reader.root[0], True
+        self._prose = "." + reader.text[reader.position :][-40:]
+        # A typed stream is about to end with the validated value, which says the same.
+        return not self._is_typed
+
+    def _seek(self, text: str) -> bool:
+        for opener in _OPENER.finditer(text):
+            lead = (self._prose + text[max(0, opener.start() - 40) : opener.start()])[-40:]
+            if opener[0] in self._openers and self._stands_out(opener[0], lead):
+                self._reader = self._new_reader()
+                return self._read(self._reader, text[opener.start() :])
+        self._prose = (self._prose + text)[-40:]
+        return False
+
+    def _stands_out(self, opener: str, lead: str) -> bool:
+        if self._has_followed:
+            return _LINE_START.search(lead) is not None and lead.rpartition("\n")[2][:1] != " "
+        return opener == "{" or _SET_APART.search(lead) is not None
+
+    def _new_reader(self) -> JsonReader:
+        return JsonReader()
+
+
+class ItemRules(Protocol):
+    """What a parser makes of the items of a list."""
+
+    def decode(self, array: str) -> list[Any] | None:
+        """The items of a well-formed array, or None to have them read one by one."""
+
+    def convert(self, item: Any) -> Any:
+        """One item, or raise `OutputParserException`."""
+
+    def accepts_rest(self, value: Any) -> bool:
+        """Whether a value whose list was emptied is sure to be valid with its items back."""
+
+
+class _ItemReader(JsonReader):
+    """Keeps the items of the list at one path out of the value, and hands them over instead."""
+
+    def __init__(self, at: tuple[str, ...], rules: ItemRules, items: list[Any]) -> None:
+        super().__init__(exact=True)
+        self._at, self._rules, self._items = at, rules, items
+        self.watched: list[Any] | None = None
+        self.awaited = ""
+        """Nothing can happen until this arrives."""
+
+    def _member(self) -> bool:
+        if self.watched is None and self.closer == "]" and self.path[:-1] == self._at:
+            self.watched = self.top
+        self.awaited = ""
+        if self.top is not self.watched or self._next() != "{":
+            return super()._member()
+        end = self.text.rfind("}", self.position) + 1
+        source = f"[{self.text[self.position : end]}"
+        if end and (items := self._rules.decode(source + "]")) is not None:
+            self._items += items
+            self.position, self._step = end, self._separator
+            self.top[:] = [None]
+            return True
+        is_unfinished = not end or well_formed_prefix(source + " ")[0] >= len(source)
+        if is_unfinished and len(source) < _SMALL:
+            self.awaited = "}"
+            return False
+        return super()._member()
+
+    def _put(self, value: Any) -> bool:
+        if self.top is self.watched:
+            self._items.append(self._rules.convert(value))
+            self.top.clear()
+            value = None
+        return super()._put(value)
+
+
+class JsonItemFollower(JsonFollower):
+    def __init__(self, at: tuple[str, ...], rules: ItemRules) -> None:
+        super().__init__("{" if at else "[")
+        self._at, self._rules = at, rules
+        self._items: list[Any] = []
+        self._readers: list[_ItemReader] = []
+        self._has_given = False
+        self._is_last = True
+        self._awaited = ""
+
+    def feed(self, text: str) -> bool:
+        if self._awaited not in text:
+            self._queue.append(text)
+            return False
+        if self._reader is None:
+            self._is_last &= ("}" not in text and "]" not in text) or not self._readers
+            if not self._has_given:
+                self._seek(text)
+        elif self._awaited:
+            self._queue.append(text)
+            self._flush()
+        else:
+            super().feed(text)
+        self._awaited = self._readers[-1].awaited if self._reader else ""
+        return bool(self._items)
+
+    def take_items(self) -> Sequence[Any]:
+        items, self._has_given = self._items.copy(), True
+        self._items.clear()
+        return items
+
+    def is_settled(self, reply: str) -> bool:
+        if not (self._has_given and self._is_last and len(self._readers) == 1):
+            return False
+        reader, source = self._readers[0], lone_value(reply)
+        rest = reader.text[reader.position :]
+        if not (reader.is_done and source) or source[0] not in self._openers:
+            return False
+        if reader.watched is None or "}" in rest or "]" in rest:
+            return False
+        reader.watched.clear()
+        return self._rules.accepts_rest(reader.root[0])
+
+    def _new_reader(self) -> JsonReader:
+        self._readers[1:] = []
+        self._readers.append(_ItemReader(self._at, self._rules, self._items))
+        return self._readers[-1]

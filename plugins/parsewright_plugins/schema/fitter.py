@@ -1,0 +1,171 @@
+"""Fits data to a type: shapes convert it, then pydantic validates it."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator
+
+from parsewright import NOTHING, Explanation, Mend, OutputParserException
+from parsewright.errors import Path, excerpt, format_path
+from parsewright.text import Candidate, Rank
+from parsewright_plugins.json_syntax import decode
+from parsewright_plugins.schema.compiler import Compiler, Node
+from parsewright_plugins.schema.leaves import fold
+from parsewright_plugins.schema.shapes import Items, Log, Record, describe, unwrapped
+
+Locate = Callable[[Path], int]
+
+_ENVELOPES = {"answer", "data", "items", "list", "output", "response", "result", "results"}
+_PROBLEMS_SHOWN = 5
+
+
+class Misfit(Exception):
+    def __init__(self, problems: Sequence[tuple[str, Path]]) -> None:
+        self.problems = problems
+
+
+class Fitter:
+    def __init__(self, node: Node, validator: Any, *, gives_data: bool = False) -> None:
+        """With `gives_data`, a value that passes is returned as plain data."""
+        compiler = Compiler()
+        self.node = node
+        self.shape = compiler.compile(node, {})
+        self.definitions = compiler.definitions
+        self.gives_data = gives_data
+        self._validator: SchemaValidator = validator
+        self._is_plain_data = compiler.is_plain_data
+        self._has_raw_validators = compiler.has_raw_validators
+        self._hazard = re.compile("|".join(compiler.hazards)) if compiler.hazards else None
+        # Forbidding extra keys is how a misspelt optional key is noticed.
+        self._extra: Any = None if compiler.has_open_records else "forbid"
+        self._has_shortcut = not (compiler.has_open_records and compiler.has_optional_fields)
+
+    @classmethod
+    def of(cls, target: Any, *, gives_data: bool = False) -> "Fitter":
+        adapter = TypeAdapter(target)
+        adapter.rebuild()
+        return cls(adapter.core_schema, adapter.validator, gives_data=gives_data)
+
+    def as_it_is(self, data: Any, source: str, *, is_mended: bool = False) -> Any:
+        """The value of decoded JSON that fits with no conversion at all, or NOTHING."""
+        if not self._has_shortcut:
+            return NOTHING
+        if self._hazard or not self._is_plain_data:
+            source = json.dumps(data) if is_mended else source
+            if self._hazard and self._hazard.search(source):
+                return NOTHING
+        try:
+            if self._is_plain_data and not self.gives_data:
+                return self._validator.validate_python(data, strict=True, extra=self._extra)
+            source = json.dumps(data) if is_mended and self._is_plain_data else source
+            value = self._validator.validate_json(source, strict=True, extra=self._extra)
+        except Exception:
+            # Whatever went wrong, the long way round reports it.
+            return NOTHING
+        return data if self.gives_data else value
+
+    def decode(self, source: str) -> Any:
+        """The value of well-formed JSON that fits as it is, or NOTHING."""
+        try:
+            return self.as_it_is(decode(source), source)
+        except ValueError:
+            return NOTHING
+
+    def relevant(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+        """Lower the rank of a broken candidate that has none of this type's keys."""
+        root = unwrapped(self.shape)
+        for candidate in candidates:
+            if candidate.error and candidate.error.path and isinstance(root, Record):
+                key, *below = map(str, candidate.error.path)
+                is_wrapped = fold(key) in _ENVELOPES or (key == "properties" and len(below) < 2)
+                if not (is_wrapped or any(map(root.field_for, [key, *(candidate.value or ())]))):
+                    candidate.rank = min(candidate.rank, Rank.EXAMPLE)
+            yield candidate
+
+    def fit_candidate(
+        self, candidate: Candidate, locate: Locate, *, explaining: bool
+    ) -> Explanation[Any]:
+        try:
+            value, mends = self.fit(candidate.value)
+        except Misfit as misfit:
+            raise _error(misfit.problems, locate) from misfit.__cause__
+        placed = [
+            Mend(name, locate(path) if explaining else candidate.start, path)
+            for name, path in (mends if explaining else mends[:1])
+        ]
+        return Explanation(value, (candidate.start, candidate.end), [*candidate.mends, *placed])
+
+    def fit(self, data: Any) -> tuple[Any, list[tuple[str, Path]]]:
+        """The value and the conversions that it took, or raise `Misfit`."""
+        if self._has_raw_validators:
+            try:
+                return self._fit(data, Log(spares_validators=True))
+            except Misfit:
+                pass
+        return self._fit(data, Log())
+
+    def _fit(self, data: Any, log: Log) -> tuple[Any, list[tuple[str, Path]]]:
+        path: Path = ()
+        if key := self._envelope(data):
+            data, path = data[key], (key,)
+            log.mends.append((f"unwrapped {excerpt(key)}", ()))
+        if isinstance(unwrapped(self.shape), Record) and log.spares_validators:
+            self._require_a_known_key(data, path)
+        data = self.shape.fit(data, path, log)
+        if log.problems:
+            raise Misfit(log.problems)
+        # As JSON, so that a strict model takes a date or an enum from text.
+        source = json.dumps(data, default=lambda scalar: scalar.value)
+        try:
+            value = self._validator.validate_json(source)
+        except ValidationError as error:
+            raise Misfit([_problem(fault, data, path) for fault in error.errors()]) from error
+        except Exception as error:
+            raise Misfit([(f"validation failed with {excerpt(error, 200)}", path)]) from error
+        return json.loads(source) if self.gives_data else value, log.mends
+
+    def _require_a_known_key(self, data: Any, path: Path) -> None:
+        """A validator may rename keys, but must not turn a stray object into all defaults."""
+        record = unwrapped(self.shape)
+        assert isinstance(record, Record)
+        is_all_optional = not any(field.is_required for field in record.fields)
+        if is_all_optional and isinstance(data, dict) and not any(map(record.field_for, data)):
+            raise Misfit([("no known key", path)])
+
+    def _envelope(self, data: Any) -> str | None:
+        """The one key of an object that only wraps the answer, as in `{"result": {...}}`."""
+        if not (isinstance(data, dict) and len(data) == 1):
+            return None
+        [(key, inner)] = data.items()
+        root = unwrapped(self.shape)
+        if isinstance(root, Record) and isinstance(inner, dict) and not root.field_for(key):
+            return key if fold(key) in (*_ENVELOPES, fold(root.title)) else None
+        if isinstance(root, Items) and isinstance(inner, list) and fold(key) in _ENVELOPES:
+            item = unwrapped(root.rest)
+            return None if isinstance(item, Record) and item.field_for(key) else str(key)
+        return None
+
+
+def _problem(fault: Any, data: Any, path: Path) -> tuple[str, Path]:
+    """A pydantic error, with a path that leaves out the names of union members."""
+    for step in fault["loc"]:
+        is_index = isinstance(data, list) and isinstance(step, int) and step < len(data)
+        if is_index or (isinstance(data, dict) and step in data):
+            data, path = data[step], (*path, step)
+    if fault["type"] == "missing":
+        return "missing", (*path, *fault["loc"][-1:])
+    message = excerpt(fault["msg"].removeprefix("Value error, "), 300)[1:-1]
+    return f"{message}, found {describe(fault['input'])}", path
+
+
+def _error(problems: Sequence[tuple[str, Path]], locate: Locate) -> OutputParserException:
+    lines = [
+        f"{format_path(path)}: {problem}" if path else problem
+        for problem, path in problems[:_PROBLEMS_SHOWN]
+    ]
+    more = ["and more"] if len(problems) > _PROBLEMS_SHOWN else []
+    path = problems[0][1]
+    return OutputParserException("; ".join(lines + more), offset=locate(path), path=path)

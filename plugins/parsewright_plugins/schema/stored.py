@@ -1,0 +1,62 @@
+"""Moves a type between its two forms: a Python class, and the schema in a spec."""
+
+import copy
+from typing import Any, NamedTuple
+
+from pydantic import PydanticUserError, TypeAdapter, ValidationInfo
+
+from parsewright import SpecError, missing_context
+from parsewright.errors import Path, excerpt
+from parsewright_plugins.schema.keywords import NEEDS_CLASS, Schema, record_order
+
+
+class Restored(NamedTuple):
+    target: Any
+    schema: Schema
+    models: tuple[Any, ...]
+    """The classes that `load()` was given."""
+
+
+def restore(schema: Any, info: ValidationInfo, path: Path) -> Restored:
+    """The type for a stored schema, made of the user's own classes where `models=` has them."""
+    from parsewright_plugins.schema.export import classes_in, describe_type
+    from parsewright_plugins.schema.rebuild import rebuild
+
+    if not isinstance(schema, dict):
+        raise SpecError(f"expected a JSON Schema, found {excerpt(schema)}", path)
+    schema = copy.deepcopy(schema)
+    record_order(schema)
+    models = (info.context or {}).get("models") or ()
+    if not isinstance(models, list | tuple):
+        raise SpecError(f"expected a list of classes as models=, found {excerpt(models)}")
+    classes: dict[str, Any] = {}
+    for model in map(checked_type, models):
+        classes |= classes_in(model)
+        if NEEDS_CLASS in schema and describe_type(model) == _without_marks(schema):
+            return Restored(model, schema, (model,))
+    try:
+        target, needed = rebuild(schema, classes)
+    except SpecError as error:
+        raise SpecError(error.reason, path + error.path) from None
+    for name, rule in needed.items():
+        missing_context(info, f"models=[{name}]", f"the {name} had {rule} that a spec cannot hold")
+    return Restored(target, schema, tuple(models))
+
+
+def checked_type(target: Any) -> Any:
+    try:
+        if not isinstance(target, str | dict | list):
+            TypeAdapter(target)
+            return target
+    except PydanticUserError:
+        pass
+    raise SpecError(
+        f"expected a type that pydantic validates, found {excerpt(target)}; "
+        "in a spec, give a JSON Schema as 'schema'"
+    )
+
+
+def _without_marks(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        return {key: _without_marks(value) for key, value in schema.items() if key != NEEDS_CLASS}
+    return list(map(_without_marks, schema)) if isinstance(schema, list) else schema

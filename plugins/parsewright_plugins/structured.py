@@ -1,0 +1,77 @@
+"""A JSON object with named keys, described without a model class."""
+
+import re
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+from typing_extensions import TypedDict
+
+from parsewright import hookimpl
+from parsewright_plugins.json import JsonBasedParser
+from parsewright_plugins.schema import Fitter
+from parsewright_plugins.schema.instructions import instructions
+
+_ENFORCED: dict[str, Any] = {
+    **dict.fromkeys(["int", "integer"], int),
+    **dict.fromkeys(["float", "number", "double"], float),
+    **dict.fromkeys(["bool", "boolean"], bool),
+}
+_LIST = re.compile(r"(?:list|array)(?:\s*[\[<(]\s*(.*?)\s*[\]>)]| of (\w+?)s?)?|(\w+)\[\]")
+
+
+class ResponseSchema(BaseModel):
+    """One key of a structured reply."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    name: str
+    description: str
+    type: str = "string"
+
+
+class StructuredOutputParser(JsonBasedParser[dict[str, Any]]):
+    """A dict that has every key in `response_schemas`."""
+
+    _type: ClassVar[str] = "structured"
+
+    response_schemas: list[ResponseSchema] = Field(min_length=1)
+
+    @classmethod
+    def from_response_schemas(cls, response_schemas: list[ResponseSchema], **options: Any) -> Self:
+        return cls(response_schemas=response_schemas, **options)
+
+    @field_validator("response_schemas")
+    @classmethod
+    def _check_names(cls, schemas: list[ResponseSchema]) -> list[ResponseSchema]:
+        if len({schema.name for schema in schemas}) < len(schemas):
+            raise ValueError("each response schema needs a name of its own")
+        return schemas
+
+    @cached_property
+    def fitter(self) -> Fitter:
+        fields = {schema.name: _python_type(schema.type) for schema in self.response_schemas}
+        reply: Any = TypedDict("Reply", fields)  # type: ignore[misc]
+        reply.__pydantic_config__ = ConfigDict(extra="allow")
+        return Fitter.of(reply, gives_data=True)
+
+    def get_format_instructions(self, only_json: bool = False) -> str:
+        properties = {
+            schema.name: {"type": schema.type, "description": schema.description}
+            for schema in self.response_schemas
+        }
+        text = instructions({"properties": properties, "required": list(properties)}, self.language)
+        return text.partition("\n")[2] if only_json else text
+
+
+def _python_type(declared: str) -> Any:
+    """The type to enforce. `string` and free text leave the value as it was written."""
+    declared = declared.strip().lower()
+    if listed := _LIST.fullmatch(declared):
+        return list.__class_getitem__(_python_type(listed[1] or listed[2] or listed[3] or ""))
+    return _ENFORCED.get(declared, Any)
+
+
+@hookimpl
+def parsewright_parsers() -> list[type[StructuredOutputParser]]:
+    return [StructuredOutputParser]

@@ -1,0 +1,99 @@
+"""Finds tool calls: in a provider's message, or in `<tool_call>` tags in the text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from parsewright import NOTHING, Mend, ToolCall
+from parsewright.errors import OutputParserException, TruncatedReplyError, excerpt
+from parsewright.text import Answer, Candidate
+from parsewright_plugins.json_syntax import read_json
+from parsewright_plugins.json_syntax.reader import JsonReader
+from parsewright_plugins.scalar import plain
+
+OPENING_TAG = "<tool_call>"
+_OPENING = re.compile(rf"{OPENING_TAG}(?![` \t]*+(?:tags?\b|`))\s*+(?:```\w*+\s*+)?")
+_CLOSING = re.compile(r"[\s}\]]*+(?:```\s*+)?(?:</tool_call>|(?=<tool_call>)|\Z)")
+_ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
+
+
+class Call(NamedTuple):
+    name: str
+    id: str | None
+    arguments: Candidate
+
+
+def find_calls(answer: Answer, *, exact: bool) -> list[Call]:
+    given = getattr(answer.reply, "tool_calls", ())
+    calls = [_from_message(call, answer, exact) for call in given] or list(_in_text(answer, exact))
+    if not calls:
+        raise answer.lacks("a tool call")
+    return calls
+
+
+def _from_message(call: ToolCall, answer: Answer, exact: bool) -> Call:
+    arguments, mends = call.arguments, []
+    if not (isinstance(arguments, str) and arguments.strip()):
+        # Decoded arguments no longer show whether they were complete.
+        answer.require_ending()
+    else:
+        reader = JsonReader(arguments.strip(), exact=exact)
+        try:
+            arguments = reader.read(has_stopped=answer.ending == "stopped")
+            if reader.text[reader.position :].strip("}] \n"):
+                raise OutputParserException("expected one JSON object, found more after it")
+        except OutputParserException as error:
+            error.args = (f"in the arguments of {excerpt(call.name)}: {error.reason}",)
+            error.offset, error.observation = None, call.arguments
+            raise
+        mends = [Mend(mend.name, 0) for mend in reader.mends]
+    return _checked(call.name, call.id, Candidate(0, 0, arguments, mends=mends), exact)
+
+
+def _in_text(answer: Answer, exact: bool) -> Iterator[Call]:
+    text, position = answer.text, 0
+    while opening := _OPENING.search(text, position):
+        start = opening.end()
+        value, reader = _read_tagged(answer, start, exact)
+        closing = _CLOSING.match(text, reader.position)
+        if closing is None:
+            reason = f"expected </tool_call>, found {excerpt(text[reader.position :][:60])}"
+            raise OutputParserException(reason, offset=reader.position)
+        for entry in value if isinstance(value, list) and value else [value]:
+            name, arguments = name_and_arguments(entry)
+            candidate = Candidate(start, reader.position, arguments, mends=reader.mends)
+            yield _checked(name, entry.get("id") if name else None, candidate, exact)
+        position = closing.end()
+    if text.rstrip().endswith(tuple(OPENING_TAG[:size] for size in range(3, len(OPENING_TAG)))):
+        raise TruncatedReplyError("the reply is cut off inside a tag", offset=len(text))
+
+
+def _read_tagged(answer: Answer, start: int, exact: bool) -> tuple[Any, JsonReader]:
+    """The JSON in a tag. The closing tag ends it as a fence would, unless it is in a string."""
+    text = answer.text
+    reader = JsonReader(text, start, exact=exact, fence="</tool_call>")
+    if answer.explaining:
+        reader.places = {}
+    return reader.read(has_stopped=answer.ending == "stopped"), reader
+
+
+def name_and_arguments(entry: Any) -> tuple[Any, Any]:
+    if not isinstance(entry, dict):
+        return None, None
+    if isinstance(entry.get("function"), dict):
+        entry = entry["function"]
+    rest = {key: value for key, value in entry.items() if key not in ("name", "id", "type")}
+    is_wrapped = len(rest) == 1 and next(iter(rest)) in _ARGUMENT_KEYS
+    return entry.get("name"), next(iter(rest.values())) if is_wrapped else NOTHING if rest else {}
+
+
+def _checked(name: Any, call_id: Any, arguments: Candidate, exact: bool) -> Call:
+    offset = arguments.start if arguments.end else None
+    if not (isinstance(name, str) and name):
+        raise OutputParserException('expected a tool call with a "name"', offset=offset)
+    if isinstance(arguments.value, str):
+        arguments.value = read_json(arguments.value.strip() or "{}", exact=exact)
+    if not isinstance(arguments.value, dict):
+        reason = f'expected one JSON object as the "arguments" of {excerpt(name)}'
+        raise OutputParserException(reason, offset=offset)
+    return Call(name, plain(call_id), arguments)

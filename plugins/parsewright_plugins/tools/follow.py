@@ -1,0 +1,83 @@
+"""Tool calls as they arrive, from a message's chunks or from tags in the text."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from parsewright import NOTHING, Follower
+from parsewright.reply import OpenCall
+from parsewright_plugins.json_syntax import JsonFollower
+from parsewright_plugins.tools.calls import OPENING_TAG, name_and_arguments
+
+Partial = tuple[str, Any, dict[str, Any]]
+
+
+@dataclass
+class _Arriving:
+    """One call's JSON, and the latest snapshot of it."""
+
+    call: OpenCall | None = None
+    follower: JsonFollower = field(default_factory=lambda: JsonFollower("{"))
+    pieces_read: int = 0
+    latest: Any = NOTHING
+    has_news: bool = False
+
+    def feed(self, text: str) -> None:
+        self.has_news |= self.follower.feed(text)
+
+    def partial(self) -> Partial | None:
+        if self.has_news and (snapshot := self.follower.snapshot()) is not NOTHING:
+            self.latest = snapshot
+        self.has_news = False
+        if self.call is not None:
+            arguments = self.latest or self.call.decoded or {}
+            return (self.call.name, self.call.id, arguments) if self.call.name else None
+        name, arguments = name_and_arguments(self.latest)
+        # The name is whole only once another key follows it.
+        if isinstance(name, str) and isinstance(arguments, dict) and len(self.latest) > 1:
+            return (name, None, arguments) if next(reversed(self.latest)) != "name" else None
+        return None
+
+
+class ToolFollower(Follower):
+    def __init__(self, present: Callable[[list[Partial]], Any]) -> None:
+        self._present = present
+        self._calls: list[_Arriving] = []
+        self._tagged: list[_Arriving] = []
+        self._recent = ""
+
+    @property
+    def in_data(self) -> bool:  # type: ignore[override]
+        return bool(self._tagged) and self._tagged[-1].follower.in_data
+
+    def feed(self, text: str) -> bool:
+        seen = len(self._recent)
+        text, position = self._recent + text, seen
+        while (tag := text.find(OPENING_TAG, max(0, position - len(OPENING_TAG) + 1))) >= 0:
+            self._feed_tagged(text[position : tag + len(OPENING_TAG)])
+            position = tag + len(OPENING_TAG)
+            if not self.in_data:
+                self._tagged.append(_Arriving())
+        self._feed_tagged(text[position:])
+        self._recent = text[1 - len(OPENING_TAG) :]
+        return bool(self._tagged)
+
+    def _feed_tagged(self, text: str) -> None:
+        if self._tagged:
+            self._tagged[-1].feed(text)
+
+    def feed_calls(self, calls: Iterable[OpenCall]) -> bool:
+        for number, call in enumerate(calls):
+            if number == len(self._calls):
+                self._calls.append(_Arriving(call))
+            arriving = self._calls[number]
+            for piece in call.pieces[arriving.pieces_read :]:
+                arriving.feed(piece)
+            arriving.pieces_read = len(call.pieces)
+        return bool(self._calls)
+
+    def snapshot(self) -> Any:
+        arriving = self._calls or self._tagged
+        partials = [partial for each in arriving if (partial := each.partial())]
+        self.weight = 32 * len(arriving) + arriving[-1].follower.weight
+        return self._present(partials) if partials else NOTHING

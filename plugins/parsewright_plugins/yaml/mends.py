@@ -1,0 +1,72 @@
+"""Rewrites the lines of YAML that a model wrote as plain text. No line is added or removed."""
+
+import re
+from collections.abc import Iterator
+
+_ENTRY = re.compile(
+    r"""(?P<lead>[ ]*+(?:-[ ]++)*+)"""
+    r"""(?P<key>(?:"[^"\n]*+"|'[^'\n]*+'|[^\s"'\[{#`](?:[^:\n]|:(?=\S))*+):(?:[ \t]++|\Z))?"""
+)
+_BLOCK_SCALAR = re.compile(r"(?:[&!]\S++ +)*+[|>][-+\d]{0,2}(?:\s+#.*)?")
+_COMMENT = re.compile(r"(?:\A|[ \t])#(?:\s|\Z)")
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'""")
+_VALID_ESCAPES = re.compile(r"""(?:[^\\]|\\[0abtnvfre "/\\N_LP]|\\[xuU][0-9a-fA-F]{2})*+""")
+_FLOW = re.compile(r"\[.*\]|\{.*\}")
+_ALIAS = re.compile(r"(?<![^\s\[{,])([&*])([\w-]++)(?![^\s\]},])")
+_NEEDS_QUOTES = re.compile(r"""\A[`@%!&*|>,\]}?"'\[{]|\A- |:(?:\s|\Z)|(?:\A|\s)#""")
+
+# Valid YAML that would lose text: `see #482`, `!important`, `&more`.
+LOSES_TEXT = re.compile(r"#(?<=[ \t]#)\S|[!&](?<=[ \t].)")
+
+
+def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
+    """Each line, and the name of the mend that it got."""
+    names = _ALIAS.findall(text)
+    aliases = {name for mark, name in names if mark == "&"} & {n for m, n in names if m == "*"}
+    block_margin = None
+    open_quote = ""
+    for written in text.split("\n"):
+        line = written.rstrip("\r")
+        content = line.lstrip(" \t")
+        margin = line[: len(line) - len(content)]
+        if block_margin is not None and margin.startswith(" " * (block_margin + 1)):
+            yield written, None
+            continue
+        line = margin.replace("\t", "  ") + content
+        mend = "tab" if "\t" in margin else None
+        indent = len(line) - len(content)
+        if open_quote or not content or (block_margin is not None and indent > block_margin):
+            open_quote = "" if content.rstrip().endswith(open_quote) else open_quote
+            yield line, mend
+            continue
+        entry = _ENTRY.match(line)
+        assert entry is not None
+        value, block_margin = line[entry.end() :].rstrip(), None
+        if _BLOCK_SCALAR.fullmatch(value):
+            block_margin = len(entry["lead"]) if entry["key"] else indent
+        elif value[:1] in ("'", '"') and value.count(value[0]) == 1:
+            open_quote = value[0]
+        elif (entry["key"] or "-" in entry["lead"]) and (words := _as_text(value, aliases)):
+            line, mend = f"{entry[0]}'{words.replace(chr(39), chr(39) * 2)}'", "unquoted text"
+        yield line, mend
+
+
+def _as_text(value: str, aliases: set[str]) -> str | None:
+    """The text that a value stands for, if YAML would not read it as that."""
+    if quoted := _QUOTED.match(value):
+        rest = value[quoted.end() :].strip()
+        if not rest or rest.startswith("#"):
+            return (
+                None if value[0] == "'" or _VALID_ESCAPES.fullmatch(quoted[0]) else quoted[0][1:-1]
+            )
+        # Quotes around the whole value, with more inside, are its delimiters.
+        is_wrapped = (value[-1] == value[0] and value[quoted.end() - 2] in " (") or value[0] == "'"
+        return value[1:-1] if is_wrapped and value[-1] == value[0] else value
+    if comment := _COMMENT.search(value):
+        value = value[: comment.start()].rstrip()
+    alias = _ALIAS.match(value)
+    if (alias and alias[2] in aliases) or value.startswith("!!") or _FLOW.fullmatch(value):
+        return None
+    if value[:1] in ("[", "{") and not re.search(r"[\]}]\s*+[^\s,\]}]", value):
+        return None
+    return value if _NEEDS_QUOTES.search(value) else None
