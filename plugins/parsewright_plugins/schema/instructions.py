@@ -24,8 +24,13 @@ _REQUESTS = {
     },
 }
 _WORDS = {
-    "en": {"optional": "optional", "repeat": "repeat for each", "unique": "no repeats"},
-    "zh": {"optional": "可选", "repeat": "可重复", "unique": "不重复"},
+    "en": {
+        "optional": "optional",
+        "repeat": "repeat for each",
+        "unique": "no repeats",
+        "or": " or ",
+    },
+    "zh": {"optional": "可选", "repeat": "可重复", "unique": "不重复", "or": " 或 "},
 }
 _RULES = {
     "minimum": (">= {}", ">= {}"),
@@ -49,14 +54,14 @@ def instructions(schema: Schema, language: str, syntax: str = "json") -> str:
         body = "\n".join(writer.xml(schema, writer.title(schema), ""))
     else:
         body = "\n".join(writer.yaml(schema, "")) if syntax == "yaml" else writer.json(schema, "")
-    about = _one_line(writer.resolved(schema).get("description", ""))
+    about = _one_line(writer.resolved(schema).get("description") or "")
     return "\n".join(filter(None, [about, _REQUESTS[syntax][language], body]))
 
 
 def sketch(schema: Schema, language: str) -> str:
     """A type's description and its JSON form, with no request around them."""
     writer = _Sketch(schema, language)
-    about = _one_line(writer.resolved(schema).get("description", ""))
+    about = _one_line(writer.resolved(schema).get("description") or "")
     return f"({about}) {writer.json(schema, '')}" if about else writer.json(schema, "")
 
 
@@ -93,7 +98,7 @@ class _Sketch:
             return " | ".join(map(_quoted, schema.get("enum") or [schema.get("const")]))
         if members := schema.get("anyOf") or schema.get("oneOf"):
             return " | ".join(dict.fromkeys(self.json(member, indent) for member in members))
-        if properties := properties_of(schema):
+        if properties := self._fields(schema):
             lines = []
             for number, (key, member) in enumerate(properties.items(), 1):
                 comma = "," if number < len(properties) else ""
@@ -123,7 +128,7 @@ class _Sketch:
         if "items" in inner:
             first, *rest = self.yaml(inner["items"], indent + "  ")
             lines = [f"{indent}- {first.lstrip()}", *rest]
-        for key, member in properties_of(inner).items():
+        for key, member in self._fields(inner).items():
             below = self.yaml(member, indent + "  ")
             shape = self._without_null(member)
             inline = "" if "properties" in shape or "items" in shape else " " + below.pop().lstrip()
@@ -143,7 +148,7 @@ class _Sketch:
             self._open.pop()
             return lines
         comment = f" <!-- {notes} -->" if notes else ""
-        members = properties_of(inner) or ({"item": inner} if "items" in inner else {})
+        members = self._fields(inner) or ({"item": inner} if "items" in inner else {})
         if not members or ("properties" in inner and not self._enter(inner)):
             return [f"{indent}<{tag}>{' '.join(self.json(schema, '').split())}</{tag}>{comment}"]
         lines = [f"{indent}<{tag}>{comment}"]
@@ -152,6 +157,23 @@ class _Sketch:
         if "properties" in inner:
             self._open.pop()
         return [*lines, f"{indent}</{tag}>"]
+
+    def _fields(self, schema: Schema) -> dict[str, Any]:
+        return {key: self._with_options_noted(each) for key, each in properties_of(schema).items()}
+
+    def _with_options_noted(self, member: Any) -> Any:
+        """Move a field's choice of words into its note: a small model copies `"a" | "b"` whole."""
+        inner = self._without_null(member)
+        options = inner.get("enum", ())
+        if len(options) < 2 or not all(isinstance(option, str) for option in options):
+            return member
+        choice = _WORDS[self._language]["or"].join(map(_quoted, options))
+        about = _one_line(member.get("description") or "")
+        is_nullable = {"type": "null"} in self.resolved(member).get("anyOf", [])
+        return {
+            "type": ["string", "null"] if is_nullable else "string",
+            "description": f"{about}; {choice}" if about else choice,
+        }
 
     def _enter(self, schema: Schema) -> bool:
         self._room -= 1
@@ -168,10 +190,10 @@ class _Sketch:
     def _notes(self, member: Any, key: str, owner: Schema) -> str:
         """A field's description and constraints."""
         words, schema = _WORDS[self._language], self._without_null(member)
-        notes = [_one_line(member.get("description", ""))] if isinstance(member, dict) else []
+        notes = [_one_line(member.get("description") or "")] if isinstance(member, dict) else []
         for each in (schema, self._without_null(schema.get("items"))):
             if each.get("type") == "string" and "format" in each:
-                notes.append(_FORMATS.get(each["format"], each["format"]))
+                notes.append(_FORMATS.get(each["format"]) or each["format"])
             notes += [
                 wording[self._language == "zh"].format(_bound(each[word]))
                 for word, wording in _RULES.items()
