@@ -82,7 +82,8 @@ def test_chunks_are_those_of_langchains_parser(stream, name, options, reply):
 )
 def test_chunks_come_before_the_reply_ends(parser, reply):
     characters = iter(reply)
-    next(as_runnable(parser).transform(characters))
+    chunks = as_runnable(parser).transform(characters)
+    next(chunks)
     assert list(characters)
 
 

@@ -271,10 +271,10 @@ def _rest_of_line(label: str, labels: Iterable[str]) -> regex.Pattern[str]:
         f"(?<!{heading([other])})" for other in labels if other != label and other.endswith(label)
     )
     end = rf"(?<!\.)[.。]?[ \t]*+$|[ \t]*+$|[.,;。，；]?[ \t]*+{any_heading}"
-    return regex.compile(
-        rf"(?>{heading([label])}){longer}[ \t]*+(?:\n(?![^\w\n]*{any_heading}))?+(.*?)(?={end})",
-        regex.MULTILINE,
-    )
+    gap = rf"[ \t]*+(?:\n(?![^\w\n]*{any_heading}))?+"
+    # Spaces are taken a run at a time, so that the search for the end stays linear.
+    value = r"((?>[ \t]++|.)*?)"
+    return regex.compile(rf"(?>{heading([label])}){longer}{gap}{value}(?={end})", regex.MULTILINE)
 
 
 @hookimpl
