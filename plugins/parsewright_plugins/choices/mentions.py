@@ -87,6 +87,8 @@ def _is_mere_word(sentence: str, name: str, after: str, *, stands: bool, is_exac
         return not words.TOPIC_AFTER_HYPHEN.match(after)
     if words.NUMBER_SIGN.match(name + after):
         return True
+    if words.CONFIDENCE_BEFORE.search(sentence[-32:]) or words.CONFIDENCE_AFTER.match(after):
+        return True
     if sequel := words.EVERYDAY.get(name.lower()):
         is_letter_inside_sentence = name == "A" and sentence.rstrip()[-1:].isalpha()
         is_shouted = len(name) > 1 and name.isupper() and not after[:3].isupper()

@@ -2,13 +2,15 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Final
 
 from parsewright.text import answer_spans, unwrap
 from parsewright.text.words import CJK
 
+_FORMS: Final = ("NFC", "NFD")
 _LETTER = r"[^\W\d_]"
 _ALPHANUMERIC = rf"[^\W_{CJK}]"
 # A sign ("A-", "-1") or a dash between digits ("1-2") is part of the name.
@@ -31,7 +33,7 @@ def spell(value: Any) -> str:
 
 def fold(name: str) -> str:
     """A name without its case and separators."""
-    return _SEPARATOR.sub("", name.replace("’", "'")).casefold()
+    return _SEPARATOR.sub("", unicodedata.normalize("NFC", name).replace("’", "'")).casefold()
 
 
 class Options:
@@ -86,7 +88,8 @@ class Options:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        names = sorted(filter(None, self._exact), key=len, reverse=True)
+        forms = {unicodedata.normalize(form, name) for name in self._exact for form in _FORMS}
+        names = sorted(filter(None, forms), key=lambda name: (-len(name), name))
         initials = re.escape("".join({name[0] for name in names})) or r"^\s\S"
         return re.compile(f"(?=[{initials}])(?:{'|'.join(map(_name_pattern, names))})", re.I)
 

@@ -126,7 +126,7 @@ class _Prose:
         for label in words.LABEL.finditer(self._text):
             is_firm = bool(label["answer"] or label["colon"])
             rank = Rank.FINAL if label["final"] else Rank.LABELLED if is_firm else Rank.PROSE
-            kind = (rank, bool(label["answer"]))
+            kind = (rank, bool(label["answer"] and label["colon"]))
             value = words.LABELLED_WORDS.match(self._text, label.end())
             assert value is not None
             position = bisect_left(starts, label.end())
@@ -134,10 +134,11 @@ class _Prose:
                 if is_firm and kind not in strays and _is_verdict(value[0]):
                     reason = f"expected {self._expected}, found {excerpt(value[0].strip())}"
                     strays[kind] = OutputParserException(reason, offset=label.end())
-            elif (mention := self._mentions[position]).start == label.end():
-                if mention.setting.stance is Stance.AFFIRMED:
-                    found[rank].append(mention)
-                    answered.add(kind)
+                continue
+            mention = self._mentions[position]
+            if mention.start == label.end() and mention.setting.stance is Stance.AFFIRMED:
+                found[rank].append(mention)
+                answered.add(kind)
         best = max(answered, default=(Rank.ASIDE, False))
         for kind, error in strays.items():
             # "Category: shoes" beside "Sentiment: positive" answers another question.
@@ -148,9 +149,10 @@ class _Prose:
     def _agreed(self, chosen: list[Mention], rivals: Sequence[Mention] = ()) -> Mention:
         for other in [*chosen, *rivals]:
             if other.option != chosen[0].option:
-                first, second = (excerpt(self._text[m.start : m.end]) for m in (chosen[0], other))
+                pair = sorted((chosen[0], other), key=lambda mention: mention.start)
+                first, second = (excerpt(self._text[each.start : each.end]) for each in pair)
                 reason = f"expected {self._expected}, found both {first} and {second}"
-                raise AmbiguousReplyError(reason, offset=other.start)
+                raise AmbiguousReplyError(reason, offset=pair[1].start)
         return chosen[0]
 
     def _undenied(self, chosen: Mention) -> Mention:

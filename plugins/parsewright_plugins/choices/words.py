@@ -45,7 +45,7 @@ SENTENCE_BREAK = re.compile(r"[.!?](?=\s|\Z)|[\n。！？]")
 CLAUSE_BREAK = _compile(
     r"[,;:()—–，；：（）]| - |"
     + _words(
-        """but, so, because, since, therefore, thus, hence, however, which, making,
+        """(?<!anything )but, so, because, since, therefore, thus, hence, however, which, making,
         and (?:the|it|this|that|is|i|so)""",
         "而是, 但是?, 所以, 因此, 因为",
     )
@@ -54,7 +54,7 @@ NEGATION = _compile(
     _words(
         r"""not(?! only| just), \w{1,8}n['’]t, cannot, never, neither, nor, non, nothing, without,
         no(?! doubt| question), hardly, than, instead of, as opposed to, far from, unlike, except,
-        lacks?, rules? out, ruled out, eliminate""",
+        lacks?, rules? out, ruled out, eliminate, anything but, opposite of, wrong to, little""",
         "不(?![错过仅但满好]), 非(?!常), 没(?!错), 无(?!疑), 排除",
     )
 )
@@ -71,11 +71,15 @@ ENDORSED = _compile(
     rf"(?:{_GAP}|\))*+(?:is (?:the )?(?:correct|right|best|answer)\b|fits best|是?正确)"
 )
 SUPPOSITION = _compile(
-    _words("if, whether, unless, despite, although, though, while", "如果, 是否, 虽然, 尽管")
+    _words("if, whether, unless, despite, (?:al)?though, while, between", "如果, 是否, 虽然, 尽管")
 )
 CONDITION = _compile(r"\W*(?:(?:if|unless)\b(?! i had)|如果)")
 HEDGE = _compile(
-    _words("maybe, perhaps, possibly, might, may, could, either, almost, or", "也许, 可能, 或")
+    _words(
+        """maybe, perhaps, possibly, might, may, could, either, almost, or, considered, tempting,
+        (?:some|others|they|people) (?:would )?say""",
+        "也许, 可能, 或",
+    )
 )
 _UNABLE = any_of("can ?not, can['’]t, (?:unable|impossible|hard|difficult|no way) to")
 _DECIDE = any_of("say, tell, know, determined?, decided?, classif(?:y|ied), answer(?:ed)?")
@@ -105,12 +109,15 @@ STANDS = _compile(
 # Names that are everyday words too, and what must follow for them to be meant as options.
 _CONJUNCTION = "and|or|for|in"
 EVERYDAY = {
-    "no": _compile(rf" (?:{_CONJUNCTION}|it|i|the|this|that|there|they|he|she|you|we|not)\b"),
+    "no": _compile(rf" (?:{_CONJUNCTION}|it|i|the|this|that|there|they|he|she|you|we|not|from)\b"),
     **dict.fromkeys(
         ("true", "false", "none", "other", "a", "i"),
         _compile(rf" (?:{_CONJUNCTION}|is|seems|fits)\b"),
     ),
 }
+_CONFIDENCE = any_of("confidence, certainty, 置信度, 把握")
+CONFIDENCE_BEFORE = _compile(rf"{_CONFIDENCE}(?: level)?(?: is|[是为])?\W{{0,8}}\Z")
+CONFIDENCE_AFTER = _compile(f" ?{_CONFIDENCE}")
 NUMBER_SIGN = _compile(r"no\. ?\d++(?! is)")
 JOINER = _compile(
     rf"(?:{_GAP}|[()])*+(?:[,，]?{_GAP}*+(?P<word>or|and|vs\.?|to|[/|&]|或者?|还是|和)|[,，、]"

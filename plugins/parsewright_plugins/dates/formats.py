@@ -6,12 +6,39 @@ from functools import cached_property
 
 _DIRECTIVE = re.compile(r"(%.)", re.DOTALL)
 _SKETCHES = {
-    **{"%Y": "YYYY", "%y": "YY", "%m": "MM", "%d": "DD", "%j": "DDD", "%%": "%"},
-    **{"%H": "hh", "%I": "hh", "%M": "mm", "%S": "ss", "%f": "ffffff", "%p": "AM/PM"},
-    **{"%B": "Month", "%b": "Mon", "%A": "Weekday", "%a": "Wkd", "%z": "±hhmm", "%Z": "UTC"},
+    "%Y": "YYYY",
+    "%y": "YY",
+    "%m": "MM",
+    "%d": "DD",
+    "%j": "DDD",
+    "%%": "%",
+    "%H": "hh",
+    "%I": "hh",
+    "%M": "mm",
+    "%S": "ss",
+    "%f": "ffffff",
+    "%p": "AM/PM",
+    "%B": "Month",
+    "%b": "Mon",
+    "%A": "Weekday",
+    "%a": "Wkd",
+    "%z": "±hhmm",
+    "%Z": "UTC",
 }
 # In the order of `datetime`'s arguments.
-_WIDTHS = {"%Y": 4, "%m": 2, "%d": 2, "%H": 2, "%M": 2, "%S": 2, "%f": 6}
+_PADDED = {
+    "%Y": "[0-9]{4}",
+    "%m": "[0-9]{2}",
+    "%d": "[0-9]{2}",
+    "%H": "[01][0-9]|2[0-3]",
+    "%M": "[0-9]{2}",
+    "%S": "[0-9]{2}",
+    "%f": "[0-9]{6}",
+}
+_OTHER_SHAPES = {
+    **dict.fromkeys(("%I", "%y"), "[0-9]{1,2}"),
+    **dict.fromkeys(("%B", "%b", "%p"), "[A-Za-z]{2,9}"),
+}
 _ISO = re.compile(r"%Y-%m-%d(?:[T ]%H:%M(?::%S(?:\.%f)?)?Z?)?")
 _NUMERIC_DATE = re.compile(r"%([dmYy])([-/. ])%([dmYy])\2%([dmYy])")
 _SAMPLE = datetime(2001, 11, 22, 10, 33, 44, tzinfo=UTC)
@@ -29,9 +56,10 @@ class Format:
         """Such as "dmY", if the format writes a date as three numbers."""
         self._is_iso = _ISO.fullmatch(text) is not None
         self._is_packed = any(not literal for literal in self._pieces[2:-1:2])
-        fields = list(_WIDTHS)[: max(3, len(directives))]
+        fields = list(_PADDED)[: max(3, len(directives))]
         is_numeric = sorted(directives) == sorted(fields)
         self._groups = [directives.index(field) + 1 for field in fields] if is_numeric else []
+        self._iso_template = "%s-%s-%sT%s:%s:%s.%s"[: 3 * len(fields) - 1]
 
     def check(self) -> None:
         """Raise `ValueError` unless `strptime` can read what this format writes."""
@@ -50,11 +78,17 @@ class Format:
     @cached_property
     def padded(self) -> re.Pattern[str]:
         """Matches a format of numbers alone, each at its full width. Otherwise, nothing."""
-        pieces = (
-            f"([0-9]{{{_WIDTHS[piece]}}})" if piece in _WIDTHS else re.escape(piece)
-            for piece in self._pieces
+        return re.compile(self._pattern(_PADDED) if self._groups else "(?!)")
+
+    @cached_property
+    def shape(self) -> re.Pattern[str]:
+        """Finds what may be in this format."""
+        return re.compile(rf"(?<![0-9A-Za-z]){self._pattern(_PADDED | _OTHER_SHAPES)}(?![0-9])")
+
+    def _pattern(self, shapes: dict[str, str]) -> str:
+        return "".join(
+            f"({shapes[piece]})" if piece in shapes else re.escape(piece) for piece in self._pieces
         )
-        return re.compile(rf"(?<!\d){''.join(pieces)}(?!\d)" if self._groups else "(?!)")
 
     def read_padded(self, text: str) -> tuple[datetime, bool] | None:
         """A quicker `strptime` for what `padded` matches, in the shape of a parser's shortcut."""
@@ -63,7 +97,7 @@ class Format:
         try:
             if self._is_iso:
                 return datetime.fromisoformat(text.removesuffix("Z")), False
-            return datetime(*map(int, found.group(*self._groups))), False  # type: ignore[arg-type]
+            return datetime.fromisoformat(self._iso_template % found.group(*self._groups)), False
         except ValueError:
             return None
 

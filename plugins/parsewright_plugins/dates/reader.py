@@ -37,14 +37,14 @@ def read_datetime(answer: Answer, layout: Format) -> Explanation[datetime]:
 
 
 def _read_prose(answer: Answer, layout: Format) -> Explanation[datetime]:
-    text = answer.text
+    text = answer.text.translate(words.PLAIN_CHARACTERS)
     sentences = _distinct(text)
     dated = [sentence for sentence in sentences if sentence.having(*DATES)]
     ranks = [_rank(text, sentence, layout) for sentence in dated]
     best = max(ranks, default=Rank.ASIDE)
     expected = f"a complete date, as {layout.sketch}"
     if not dated and not answer.is_refusal:
-        return choose(answer, _padded_candidates(text, layout), expected)
+        return choose(answer, _in_own_format(text, layout), expected)
     if best < (Rank.LABELLED if answer.is_refusal else Rank.PROSE):
         raise answer.lacks(expected)
     peers = [sentence for sentence, rank in zip(dated, ranks, strict=True) if rank == best]
@@ -59,16 +59,20 @@ def _read_prose(answer: Answer, layout: Format) -> Explanation[datetime]:
     found: Explanation[datetime] = choose(answer, candidates, expected)
     if best is Rank.PROSE:
         _check_undated(sentences, readings[0][1], has_time=bool(timed_days))
+        # Today's date is only where "in two weeks" counts from.
+        for sentence in sentences if words.TODAY.search(text) else ():
+            sentence.check_not_relative()
     found.mends = [Mend("date found in prose or another format", found.span[0])]
     return found
 
 
 def _distinct(text: str) -> list[Sentence]:
     """The sentences, less those that a stuck model wrote again."""
-    sentences: dict[str, Sentence] = {}
+    sentences: dict[tuple[str, ...], Sentence] = {}
     for sentence in find_sentences(text):
         start, end = sentence.tokens[0].start(), sentence.tokens[-1].end()
-        sentences.setdefault(text[max(0, start - 50) : end + 60], sentence)
+        setting = (text[max(0, start - 50) : start], text[start:end], text[end : end + 60])
+        sentences.setdefault(setting, sentence)
     return list(sentences.values())
 
 
@@ -81,13 +85,15 @@ def _rank(text: str, sentence: Sentence, layout: Format) -> Rank:
     return label_rank(text, start, Rank.FENCED if is_set_apart else Rank.PROSE)
 
 
-def _padded_candidates(text: str, layout: Format) -> list[Candidate]:
-    """Dates in a format that only the parser knows, such as %Y%m%d, if no other digit is there."""
-    if any(map(str.isdigit, layout.padded.sub("", text))):
+def _in_own_format(text: str, layout: Format) -> list[Candidate]:
+    """What only the format can find, such as %Y%m%d or %H:%M, if nothing else bears on it."""
+    if words.TIME_WORD.search(rest := layout.shape.sub(" ", text)) or any(
+        token.lastgroup != "stop" for token in words.TOKEN.finditer(rest)
+    ):
         return []
     return [
         Candidate(*found.span(), moment, mends=[Mend("date found in prose", found.start())])
-        for found in layout.padded.finditer(text)
+        for found in {found[0]: found for found in layout.shape.finditer(text)}.values()
         if (moment := layout.read(found[0]))
     ]
 

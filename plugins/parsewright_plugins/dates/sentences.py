@@ -59,10 +59,13 @@ class Sentence:
             if tokens.read_weekday(token) != day.weekday():
                 raise fault(token, f"{day} is a {day:%A}")
 
-    def _check_date(self, day: date) -> None:
-        self.check_weekday(day)
+    def check_not_relative(self) -> None:
         for token in self.having("vague"):
             raise fault(token, "it changes the date or time in a way that is not read")
+
+    def _check_date(self, day: date) -> None:
+        self.check_weekday(day)
+        self.check_not_relative()
         for token in self.having(*DATES):
             if words.NOT_THE_DATE.search(_before(token)):
                 raise fault(token, "the words before it point to another day")

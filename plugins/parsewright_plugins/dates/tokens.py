@@ -68,7 +68,7 @@ def read_weekday(token: Token) -> int:
 def read_time(token: Token, day_part: str | None) -> time:
     """The time of day, without its zone. `day_part` is a word such as "evening" nearby."""
     text = token[0].removesuffix(token["offset"] or "").lower()
-    if (named := words.NAMED_HOURS.get(text.removeprefix("12 "))) is not None:
+    if (named := words.NAMED_HOURS.get(text.lstrip("012: "))) is not None:
         return time(named)
     if text.isdigit():
         return time.fromisoformat(text)

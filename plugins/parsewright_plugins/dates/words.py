@@ -13,20 +13,48 @@ CHINESE_WEEKDAYS = dict(zip("一二三四五六日天", (0, 1, 2, 3, 4, 5, 6, 6)
 CHINESE_DIGITS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 # Hours east of UTC. Names with several meanings, such as CST, IST and BST, are left out.
 ZONES = {
-    **{"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3},
-    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
-    **{"北京时间": 8},
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "MSK": 3,
+    "EST": -5,
+    "EDT": -4,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "HKT": 8,
+    "SGT": 8,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+    "北京时间": 8,
 }
 # The hours that a part of the day may mean.
 _AM, _PM = range(12), range(12, 24)
 DAY_PARTS = {
-    **{"am": _AM, "pm": _PM, "morning": _AM, "afternoon": _PM, "evening": range(16, 24)},
-    **{"night": range(18, 24), "tonight": range(18, 24), "中午": range(11, 15), "下午": _PM},
+    "am": _AM,
+    "pm": _PM,
+    "morning": _AM,
+    "afternoon": _PM,
+    "evening": range(16, 24),
+    "night": range(18, 24),
+    "tonight": range(18, 24),
+    "中午": range(11, 15),
+    "下午": _PM,
     **dict.fromkeys(("上午", "早上", "早晨", "清晨"), range(1, 12)),
     **dict.fromkeys(("晚上", "傍晚", "晚间", "夜里", "晚"), range(16, 24)),
-    **{"凌晨": range(7)},
+    "凌晨": range(7),
 }
+PLAIN_CHARACTERS = str.maketrans("\u00a0\u2009\u202f\u2010\u2011", "   --")
 NAMED_HOURS = {"noon": 12, "midday": 12, "正午": 12, "midnight": 0}
 
 _NUMERAL = "[0-9０-９〇零一二两三四五六七八九十]"
@@ -52,11 +80,11 @@ _KINDS = {
     "partial": rf"(?-i:(?=[A-Z])){_MONTH},? (?:{_YEAR}|{_DAY}(?![\d:]))"
     rf"|{_DAY}(?: of)? (?-i:(?=[A-Z])){_MONTH}|(?<=\bin ){_YEAR}"
     rf"|\d{{4}}年\d\d?月|\d\d?月\d\d?[日号]",
-    "time": rf"(?:{_CLOCK}(?!\d)|(?<=\dT)\d{{4}}(?:\d\d)?)"
+    "time": rf"(?:12(?::00)? )?{WORD_START}(?:noon|midday|midnight){WORD_END}|正午"
+    rf"|(?:{_CLOCK}(?!\d)|(?<=\dT)\d{{4}}(?:\d\d)?)"
     rf"(?:{_MERIDIEM})?(?P<offset> ?{_OFFSET}(?!{_MERIDIEM}))?"
     rf"|\d\d?(?:\.\d\d)?{_MERIDIEM}"
-    rf"|{_NUMERAL}{{1,3}}[点时](?:{_NUMERAL}{{1,3}}分?(?:{_NUMERAL}{{1,3}}秒)?|半|整)?(?![刻间])"
-    rf"|(?:12 )?{WORD_START}(?:noon|midday|midnight){WORD_END}|正午",
+    rf"|{_NUMERAL}{{1,3}}[点时](?:{_NUMERAL}{{1,3}}分?(?:{_NUMERAL}{{1,3}}秒)?|半|整)?(?![刻间])",
     "zone": rf"(?-i:(?<![A-Za-z])(?:UTC|GMT)(?: ?[+−-]\d\d?(?::?\d\d)?)?(?![A-Za-z])|(?<=\d)[Zz]\b"
     rf"|{WORD_START}(?:{'|'.join(ZONES)}|[A-Z]{{1,3}}[SD]T|[ECMP]T){WORD_END})|北京时间",
     "day_part": rf"{WORD_START}(?:morning|afternoon|evening|(?:to)?night){WORD_END}|"
@@ -66,12 +94,14 @@ _KINDS = {
     r"|(?:星期|周|礼拜)[一二三四五六日天]",
     "vague": WORD_START
     + any_of(
-        rf"""{_UNIT}s? (?:after|before|later|earlier|from|ago|prior), eve of, tomorrow, yesterday,
-        (?:next|following|previous) (?:day|morning|week|month|year), o['’]clock, half past,
-        (?:quarter|minutes) (?:past|to), \d\d?h\d*, (?-i:B\.?C\.?E?),
+        rf"""{_UNIT}s? (?:after|before|later|earlier|from|ago|prior), eve of, tomorrow,
+        yesterday, (?:next|following|previous) (?:day|morning|week|month|year), o['’]clock,
+        half past, (?:quarter|minutes) (?:past|to), \d\d?h\d*, (?-i:B\.?C\.?E?),
+        in \w+ {_UNIT}s, next \w+day, (?<=\d,[ ])\d\d?\.\d\d,
         at (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"""
     )
-    + rf"{WORD_END}|[天周月年时][之以]?[前后]|[前后次翌明昨][一两]?[天日]|第二天|农历|公元前|[一三]刻",
+    + rf"{WORD_END}|[天周月年时日号][之以]?[前后]|[前后次翌明昨][一两]?[天日]"
+    + "|第二天|农历|公元前|[一三]刻",
     "number": r"\d+",
     # A time on the line after its date still belongs to it.
     "stop": r"(?:[.!?](?=\s)|[\n。！？])(?![\s*-]{0,8}(?:time|时间)\**[:：])",
@@ -86,6 +116,9 @@ GLUE = re.compile(
     re.IGNORECASE,
 )
 """What joins a number to a date or time so closely that it must be part of it."""
+TIME_WORD = re.compile(r"(?<![a-z] )\b[ap]\.?m\b|\b(?:not|before|after)\b", re.IGNORECASE)
+"""Changes the meaning of a time that stands near it."""
+TODAY = re.compile(r"\btoday\b|\bcurrent date\b|今天", re.IGNORECASE)
 AT = re.compile(r"\b(?:at|around) \Z", re.IGNORECASE)
 OTHER_ZONE = re.compile(
     r"[ ,(\[]*+(?:in )?(?:(?-i:[A-Z]{2,5}\b|[A-Z]\w+/[A-Z]|Eastern|Pacific|Central|Mountain)"
@@ -94,13 +127,13 @@ OTHER_ZONE = re.compile(
 )
 CHINESE_ZONE = re.compile("(?:当地|美东|美西|东部|西部|太平洋|东京|伦敦|纽约|巴黎|[国本洲])时间")
 NOT_THE_DATE = re.compile(
-    r"(?:\b(?:not|never|before|after|prior to|as of|than)|n['’]t|不是)(?: \w+ed)?(?: on)?[ *]*\Z",
+    r"(?:\b(?:not|never|before|after|prior to|as of|between|than)|n['’]t|不是)(?: \w+ed)?(?: on)?[ *]*\Z",
     re.IGNORECASE,
 )
 HALF_A_DATE = re.compile(
     any_of(
         rf"""(?<![\d-])\d{{4}}-(?:\d|\d\d-\d?)?, \d\d-\d\dT\d?\d?, \d:\d?,
-        \d:\d\d(?:\.\d+)?[+-](?:\d|\d{{3}})?, \d\d?/\d\d?/(?:\d|\d{{3}})?,
+        \d:\d\d(?:\.\d+)?[+-](?:\d|\d{{3}})?, (?<![\d/])\d\d?/\d\d?/(?:\d|\d{{3}})?,
         {_MONTH}[ ]{_DAY},(?:[ ]\d{{1,3}})?, \d[ ]{_MONTH}[ ]\d{{1,3}}, \d{{4}}[ ]at,
         \d:\d\d[ ][ap], \d年\d\d?(?:月\d)?"""
     )

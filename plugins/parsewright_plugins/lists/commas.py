@@ -10,8 +10,14 @@ from parsewright_plugins.lists import words
 
 SEPARATOR = re.compile("[,，、]")
 
-_CLEAN_ITEM = r"[A-Za-z0-9]++(?:[ -][A-Za-z0-9]++)*+"
-_is_clean = re.compile(rf"{_CLEAN_ITEM}(?:, {_CLEAN_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++").fullmatch
+# Latin, Greek, Cyrillic, kana and Chinese.
+_CLEAN_WORD = r"[A-Za-z0-9À-ÖØ-öø-ӿぁ-鿿]++"
+_CLEAN_ITEM = rf"{_CLEAN_WORD}(?:[ .'/-]{_CLEAN_WORD})*+\+*+#?"
+_NOT_A_YEAR = r"(?!\d{4}(?:(?<=[a-z] \d, ....)|(?<=[a-z] \d\d, ....)))"
+_is_clean = re.compile(
+    rf"{_CLEAN_ITEM}(?:, {_NOT_A_YEAR}{_CLEAN_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++"
+).fullmatch
+_find_chinese_talk = re.compile("[我你您请歉和及是的]").search
 _has_no_talk = words.TALK.isdisjoint
 
 _QUOTED = (
@@ -20,9 +26,9 @@ _QUOTED = (
 )
 _ENCLOSED = (
     r"\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\]|\{[^{}]*+\}|（[^（）]*+）|《[^《》]*+》|“[^“”]*+”"
-    r'|(?<![^\s,])"[^"]*+"'
+    r'|(?<![^\s,，、])"[^"]*+"'
 )
-_OPENER = r'[(\[{（《“]|(?<![^\s,])"'
+_OPENER = r'[(\[{（《“]|(?<![^\s,，、])"'
 _DIGIT_GROUP = r"(?<=\d),(?=\d{3}(?!\d))"
 
 
@@ -40,6 +46,8 @@ _WHOLE_QUOTED = re.compile(_QUOTED)
 _FINAL_CONJUNCTION = re.compile(r"(?:and|or|&) |以及")
 _INNER_CONJUNCTION = re.compile(rf"{_ENCLOSED}|( and | or )")
 _CHINESE_CONJUNCTION = re.compile("(.+?)(?:以及|和)(.+)")
+_COMMA_IN_NUMBER = re.compile(r"\d,(?!\d{3}(?!\d))\d")
+_ONE_NUMBER = re.compile(r"\A\d\d?,\d{3}\Z|[$€£¥]\d{1,3},\d{3}(?!\d)|\d,000(?!\d)")
 _LAST_WORD = re.compile(r"[\w.]{1,12}\Z")
 _HIDDEN = re.compile(rf"{_ENCLOSED}|`[^`]*+`")
 
@@ -55,7 +63,9 @@ class Piece(NamedTuple):
 
 def split_clean(text: str) -> list[str] | None:
     """The items of a line that has nothing but plain words between its commas."""
-    if _is_clean(text) and _has_no_talk(text.lower().replace(",", " ").split()):
+    if not (_is_clean(text) and _has_no_talk(text.lower().replace(",", " ").split())):
+        return None
+    if text.isascii() or not _find_chinese_talk(text):
         return text.split(", " if " " in text else ",")
     return None
 
@@ -103,7 +113,7 @@ def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False
     found = list(pieces(text, is_spaced=is_spaced))
     last = found[-1]
     is_dangling = not (last.text or last.is_quoted)
-    if (is_dangling or last.is_open or any(map(_opens_quote, found))) and not is_closed:
+    if (is_dangling or any(piece.is_open for piece in found)) and not is_closed:
         partial = [piece.text for piece in found[:-1]]
         raise TruncatedReplyError("the reply ends in the middle of its list", partial=partial)
     if is_dangling:
@@ -116,28 +126,25 @@ def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False
     return items + _split_final(final, items, is_sentence=is_sentence)
 
 
-def _opens_quote(piece: Piece) -> bool:
-    return piece.is_open and piece.text.startswith(('"', "“"))
-
-
 def _check(found: list[Piece], text: str, *, is_spaced: bool) -> None:
     if not found:
         raise OutputParserException("expected a list, found no items")
+    visible = hide_enclosed(text)
+    joined = _COMMA_IN_NUMBER if is_spaced else _ONE_NUMBER
+    if doubt := joined.search(visible) or words.DAY_AND_YEAR.search(visible):
+        raise _doubtful_comma(doubt[0])
     for index, piece in enumerate(found):
         if piece.is_quoted:
             continue
         word = piece.text.lower().rstrip(".")
-        if not word or word in words.UNFINISHED or word == "and so on":
+        if word in ("", "and so on", *words.UNFINISHED) or piece.text.endswith(("...", "…")):
             raise OutputParserException(f"expected an item, found {excerpt(piece.text)}")
-        is_inside_number = word[-1].isdigit() and text[piece.end + 1 : piece.end + 2].isdigit()
-        is_zero_group = len(found) == 2 and re.fullmatch(r"\d{1,3},0\d\d", text)
-        if (
-            piece.is_open
-            or (index and word in words.SUFFIXES)
-            or (is_inside_number and text[piece.end] == "," and (is_spaced or is_zero_group))
-        ):
-            reason = f"a comma beside {excerpt(piece.text)} may be part of an item; quote the item"
-            raise AmbiguousReplyError(reason)
+        if piece.is_open or (index and word in words.SUFFIXES):
+            raise _doubtful_comma(piece.text)
+
+
+def _doubtful_comma(text: str) -> AmbiguousReplyError:
+    return AmbiguousReplyError(f"the comma at {excerpt(text)} may be part of an item; use quotes")
 
 
 def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[str]:
@@ -152,7 +159,8 @@ def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[st
     if not joints or any(joints[0][1] in other for other in others):
         return [final]
     halves = [final[: joints[0].start()], final[joints[0].end() :]]
-    if len(joints) == 1 and (is_sentence or all(map(_WHOLE_QUOTED.fullmatch, halves))):
+    is_quoted_pair = not others and all(map(_WHOLE_QUOTED.fullmatch, halves))
+    if len(joints) == 1 and (is_sentence or is_quoted_pair):
         return [*map(_unquoted, halves)]
     raise AmbiguousReplyError(f"{excerpt(final)} may be one item or two; use commas or quotes")
 

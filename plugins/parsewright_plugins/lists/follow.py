@@ -97,6 +97,8 @@ class ListFollower(Follower):
             self._finished += self._marked.finished[len(self._finished) :]
         elif line and not is_fence(line):
             self._is_example = label_rank(line, len(line), Rank.PROSE) is Rank.EXAMPLE
+            # Below anything but an introduction, a line may be the middle of the list.
+            self._follows_commas &= talk.is_heading(line) or talk.is_chatter(line)
 
 
 class _RowFollower:

@@ -9,7 +9,10 @@ from parsewright.errors import excerpt
 from parsewright_plugins.lists import commas, talk, words
 from parsewright_plugins.lists.outline import read_marker, split_inline
 
-_WRAPPED = re.compile(r"(`|\*\*|\*)((?:(?!\1).)++)\1[.。]?")
+_WRAPPED = re.compile(
+    r"(?:(?P<mark>`|\*\*|\*)((?:(?!(?P=mark)).)++)(?P=mark)|<\w+>([^<>]++)</\w+>"
+    r"|\(([^()]++)\)|\{([^{}]++)\})[.。]?"
+)
 _ARRAY = re.compile(r"(\[(?:[^\[\]]*+|\s*+[\"'].*[\"'],?\s*+)\]|\{\s*+\".*\})[.;]?", re.DOTALL)
 _OPEN_ARRAY = re.compile(r"\[[^\]]*+|\{\s*+(?:\"[^}]*+)?|\[\s*+[\"'].*", re.DOTALL)
 _SEMICOLON = re.compile("; |；")
@@ -26,8 +29,8 @@ class Row(NamedTuple):
 
 
 def read_row(line: str, *, is_closed: bool) -> Row | None:
-    if items := commas.split_clean(line):
-        return Row(items)
+    if clean := commas.split_clean(line):
+        return Row(clean)
     if (array := _read_array(line)) is not None:
         return Row(array, is_whole=True)
     if talk.is_heading(line):
@@ -43,7 +46,7 @@ def read_row(line: str, *, is_closed: bool) -> Row | None:
     if (array := _read_array(text)) is not None:
         return Row(array, start, is_whole=True)
     if wrapped := _WRAPPED.fullmatch(text):
-        text, is_closed = wrapped[2], True
+        text, is_closed = wrapped[wrapped.lastindex or 0].strip(), True
     elif text.startswith("`") and text.count("`") == 1:
         raise TruncatedReplyError("the reply ends inside backticks")
     if talk.is_prose(text) or words.NO_ITEMS.fullmatch(text[:100]):

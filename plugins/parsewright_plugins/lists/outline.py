@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -13,11 +14,16 @@ _MARKER = re.compile(
     r"(?:(?P<number>\d{1,7})(?:[.．](?![\d.])|[)）]|、(?!\d+、))|(?P<letter>[a-z][.)]|[A-Z]\))(?=\s))"
     r"(?P<unbold>(?(bold)\*\*))?)[ \t]*+"
 )
-_RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+")
+_RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+|</?(?:answer|list|output|result)>")
 _FENCE = re.compile(rf"[ \t]*+{FENCE}")
 _INLINE_MARKER = re.compile(
     r"(?<![^\s,;，；。])[(（]?(\d{1,7})(?:[.)](?=\s|[^\x00-\x7f])|[、）])|•"
 )
+_ODD_MARKER = re.compile(
+    r"(?:(?:> |Step )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. |([①-⑳])|(\w)、"
+    r"|> [-*] |[-*](?=[^\W\d]{2}[^*]*\Z)) *+(?=\S)"
+)
+_SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳", "一二三四五六七八九十")
 _LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
 
 
@@ -44,7 +50,7 @@ def read_marker(line: str) -> Marker | None:
     rest = line[found.end() :].rstrip()
     if found["bold"] and not found["unbold"]:
         rest = "**" + rest
-    letter = found["letter"] and ord(found["letter"][0].lower()) - ord("a") + 1
+    letter = ord(found["letter"][0].lower()) - ord("a") + 1 if found["letter"] else None
     number = int(found["number"]) if found["number"] else letter
     return Marker(len(found["indent"].expandtabs(4)), number, rest)
 
@@ -100,7 +106,7 @@ class MarkedList:
 
     def _is_below(self, text: str, marker: Marker | None, blanks: int) -> bool:
         indent = text[: len(text) - len(text.lstrip())]
-        if len(indent.expandtabs(4)) > self.marker.indent:
+        if len(indent.expandtabs(4)) > self.marker.indent + bool(blanks):
             return True
         is_bullet_under_number = marker and marker.number is None and self.marker.number is not None
         return bool(is_bullet_under_number) and not blanks
@@ -130,13 +136,26 @@ class Outline:
             self.parts.append(line)
 
 
+def without_odd_markers(lines: list[str]) -> list[str] | None:
+    """Lines less markers such as "Step 1:" or "A.", which count only if all are in sequence."""
+    found = [match for line in lines if (match := _ODD_MARKER.match(line))]
+    if len(found) < len(lines):
+        return None
+    counters = [match[match.lastindex] if match.lastindex else "" for match in found]
+    in_digits = counters == [str(number + 1) for number in range(len(lines))]
+    if in_digits or any(sequence.startswith("".join(counters)) for sequence in _SEQUENCES):
+        return [match.string[match.end() :] for match in found]
+    return None
+
+
 def is_fence(line: str) -> bool:
     return _FENCE.match(line) is not None
 
 
 def split_inline(first: Marker) -> list[str]:
     """The items of a list that is written on one line, such as "1. wash 2. dry"."""
-    text, items, start = first.rest, [], 0
+    text, start = first.rest, 0
+    items: list[str] = []
     for found in _INLINE_MARKER.finditer(text):
         wanted = None if first.number is None else str(first.number + len(items) + 1)
         if found[1] == wanted and found.start() > start:

@@ -48,7 +48,7 @@ class CommaSeparatedListOutputParser(_StyledListParser):
     }
 
     def shortcut(self, text: str) -> tuple[list[str], bool] | None:
-        items = split_clean(text)
+        items = split_clean(text.strip())
         return (items, False) if items else None
 
 

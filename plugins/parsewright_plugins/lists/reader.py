@@ -1,5 +1,6 @@
 """Finds the lists in a reply, and chooses the one that is the answer."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -16,9 +17,17 @@ from parsewright.errors import excerpt
 from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code, label_rank
 from parsewright_plugins.lists import commas, talk, words
 from parsewright_plugins.lists.inline import Row, is_open_array, read_row
-from parsewright_plugins.lists.outline import Line, MarkedList, Outline, is_rule, read_marker
+from parsewright_plugins.lists.outline import (
+    Line,
+    MarkedList,
+    Outline,
+    is_rule,
+    read_marker,
+    without_odd_markers,
+)
 
 _LONGEST_LONE_ITEM = 5
+_NOT_ONE_ITEM = re.compile(r"\A[<(]|\t| [/•·] ")
 
 
 def read_list(answer: Answer, style: str) -> Explanation[list[str]]:
@@ -40,7 +49,9 @@ def read_list(answer: Answer, style: str) -> Explanation[list[str]]:
 
 def _declines(answer: Answer) -> bool:
     opening = answer.text[:200].strip()
-    return answer.is_refusal and not (read_marker(opening) or words.MERE_APOLOGY.search(opening))
+    if not answer.is_refusal or words.MERE_APOLOGY.search(opening):
+        return False
+    return not (read_marker(opening) or commas.split_clean(answer.text.strip()))
 
 
 class _Entry(NamedTuple):
@@ -134,10 +145,12 @@ class _Finder:
             is_tidy = first.text in (", ".join(row.items), ",".join(row.items))
             style = "comma-separated" if is_tidy else "punctuated"
             return self._candidate(first.start, first.end, row.items, style)
-        found = self._candidate(first.start, last.end, [line.text for line, _ in run], "unmarked")
+        lines = [line.text for line, _ in run]
+        bare = without_odd_markers(lines)
+        found = self._candidate(first.start, last.end, bare or lines, "line-by-line")
         gaps = {self._is_next_line(above.line.end, below.line) for above, below in pairwise(run)}
         above = self._text[max(0, first.start - 200) : first.start].rstrip(" \t").split("\n")[-2:-1]
-        if any(len(entry.row.items) > 1 for entry in run):
+        if not bare and any(len(entry.row.items) > 1 for entry in run):
             found.error = AmbiguousReplyError("either commas or line breaks may separate the items")
         elif len(gaps) > 1:
             found.error = AmbiguousReplyError("a line that stands apart may or may not be an item")
@@ -157,7 +170,7 @@ class _Finder:
             found.error = AmbiguousReplyError(error.reason)
             return found
         is_quoted_list = commas.SEPARATOR.search(text) and text[0] in "\"'“"
-        is_long = len(text.split()) > _LONGEST_LONE_ITEM or text.startswith("<")
+        is_long = len(text.split()) > _LONGEST_LONE_ITEM or _NOT_ONE_ITEM.search(text)
         if self._style != "comma-separated" or is_quoted_list or is_long:
             found.error = self._answer.lacks(f"a {self._style} list")
         return found

@@ -9,6 +9,7 @@ from parsewright_plugins.lists.commas import SEPARATOR, ends_in_abbreviation, hi
 
 _COLON = re.compile(r":[*_]*+(?=\s)|：[*_]*+")
 _SENTENCE_END = re.compile(r"[.!?](?= +[A-Z])|[。！？](?=.)")
+_FIRST_STOP = re.compile("[.!?] |[。！？]")
 _STOPS = (".", "!", "?", "。", "！", "？")
 _WORD = re.compile(r"[\w'-]+")
 _LONGEST_LEAD = 300
@@ -35,18 +36,21 @@ def find_lead(line: str) -> Lead:
             is_title = line[end:].lstrip()[:1].islower() and before[:1].isupper()
             is_label = is_title or line.startswith("**") or words.LABEL.fullmatch(before)
             return Lead(end) if is_label else Lead(is_doubtful=True)
+        if len(colons) == 1 and before.rpartition(" ")[2].islower():
+            return Lead(is_doubtful=True)
     start = 0
-    if (stop := _SENTENCE_END.search(visible)) and is_chatter(line[: stop.end()]):
-        start = stop.end() + (line[stop.end()] == " ")
+    if (stop := _FIRST_STOP.search(visible)) and is_chatter(line[: stop.end()]):
+        start = stop.end()
     if sentence := words.SENTENCE_LEAD.match(line, start):
         return Lead(sentence.end(), is_sentence=True)
     return Lead(start)
 
 
 def without_sign_off(text: str) -> str:
-    """The text up to a further sentence that only talks to the reader."""
+    """The text up to a further sentence that only talks to the reader or remarks on it."""
     for stop in _SENTENCE_END.finditer(text):
-        if is_chatter(text[stop.end() : stop.end() + 80]):
+        sequel = text[stop.end() : stop.end() + 80]
+        if is_chatter(sequel) or words.REMARK.match(sequel):
             return text[: stop.end()]
     return text
 
@@ -74,11 +78,15 @@ def is_prose(text: str) -> bool:
         return False
     if is_chatter(text) and not SEPARATOR.match(text, len(clauses[0][0])):
         return True
-    if any(map(_is_statement, clauses)):
+    if any(map(_is_statement, clauses)) or _has_inner_stop(visible):
         return True
+    if len(clauses) == 2 and clauses[0][0].lower() in words.INTERJECTIONS:
+        is_greeting = clauses[0][0].istitle() and clauses[1][0].islower()
+        if is_greeting and (len(clauses[1]) > 1 or visible.endswith(_STOPS)):
+            return True
     if not visible.endswith(_STOPS):
         return False
-    if words.CHINESE_TALK.search(visible) or _has_inner_stop(visible):
+    if words.CHINESE_TALK.search(visible):
         return True
     first, *others = clauses
     if not others:
@@ -95,7 +103,7 @@ def is_prose(text: str) -> bool:
 def may_open_sentence(text: str) -> bool:
     """Whether the text before a line's first comma could begin an introduction."""
     found = _WORD.findall(text.lower())
-    is_long = len(found) > 4 or (not text.isascii() and len(text) > 8 and len(found) == 1)
+    is_long = len(found) > 4 or words.CHINESE_LEAD_VERB.search(text) is not None
     return not found or found[0] in words.OPENERS or is_long or is_talk(text)
 
 

@@ -17,9 +17,11 @@ SUBJECTS = _set(
     """i i'm i've i'll i'd we we're you you're it it's they they're he she there there's here
     here's that's this these those which who let's please sorry apologies unfortunately unable"""
 )
-OPENERS = _set(
-    """sure certainly okay ok alright absolutely well yes no so now hi hello hey great hmm oh ah
-    thanks however first finally also overall actually of in on at for from to as after before
+INTERJECTIONS = _set(
+    "sure certainly okay ok alright absolutely well yes no hi hello hey great hmm oh ah thanks"
+)
+OPENERS = INTERJECTIONS | _set(
+    """so now however first finally also overall actually of in on at for from to as after before
     when while if since because although given based according with without by using good got
     understood hope let enjoy 好的 当然 嗯 是的 没问题"""
 )
@@ -29,19 +31,26 @@ SUFFIXES = _set("inc ltd llc jr sr d.c")
 """After a comma, these may still belong to the item before."""
 ABBREVIATIONS = SUFFIXES | _set("corp co bros dr mr mrs ms prof st mt ft vs etc ave dept univ gen")
 NOT_AN_ITEM = _set("none null nothing unknown")
-TALK = VERBS | SUBJECTS | CONJUNCTIONS | UNFINISHED | SUFFIXES | _set("include includes were sure")
+TALK = frozenset({"as", "include", "includes"}).union(
+    VERBS, SUBJECTS, INTERJECTIONS, CONJUNCTIONS, UNFINISHED, SUFFIXES
+)
+"""A line with none of these words, and no punctuation but commas, is a plain list."""
 
 NO_ITEMS = re.compile(
-    r"\W*(?:(?:none|n/?a|null|nil|nothing|unknown|empty|not (?:applicable|available|found)"
+    r"\W*(?:(?:none|n/?a|null|nil|nothing|unknown|empty|not (?:applicable|available|found|enough .*)"
     r"|(?:no|none|nothing)\b.{0,60}\b(?:found|available|mentioned|listed|provided|identified)"
-    r"|no (?:items|results|matches|data)|无|暂无|没有.{0,20}|未找到.{0,20})\W*|)",
+    r"|no (?:items|results|matches|data)|无|暂无|请.{0,20}|没有.{0,20}|未找到.{0,20})\W*|)",
     re.IGNORECASE,
 )
 ASSENT = re.compile(
     r"\W*(?:sure|certainly|okay|ok|of course|absolutely|好的|当然)\W*", re.IGNORECASE
 )
+REMARK = re.compile(r" *(?:They|These|Those|Each|All) [a-z]")
 MERE_APOLOGY = re.compile(r"for (?:the|any|my) (?:\w+ )?(?:confusion|mistake|error|oversight)")
 CHINESE_TALK = re.compile("[我你您他她]|[这那]是|[很了吗呢吧请]|因为|所以|但是|可以|没有")
+
+CHINESE_LEAD_VERB = re.compile("[是有]|包括")
+DAY_AND_YEAR = re.compile(r"\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\S* \d\d?, \d{4}\b")
 
 _KNOWN_LABEL = any_of(
     f"""{ANSWER}, {RESULT}s?, items, values, keywords, tags, names, topics, categories, options,

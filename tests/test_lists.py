@@ -1,0 +1,276 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parsewright import (
+    AmbiguousReplyError,
+    CommaSeparatedListOutputParser,
+    ListOutputParser,
+    MarkdownListOutputParser,
+    NumberedListOutputParser,
+    OutputParserException,
+    SpecError,
+    TruncatedReplyError,
+    load,
+)
+
+COMMAS = CommaSeparatedListOutputParser()
+NUMBERS = NumberedListOutputParser()
+BULLETS = MarkdownListOutputParser()
+RGB = ["red", "green", "blue"]
+
+IN_ANY_STYLE = [
+    "red, green, blue.",
+    "<answer>red, green, blue</answer>",
+    "(red, green, blue)",
+    "red, green, blue. These mix well.",
+    "Step 1: red\nStep 2: green\nStep 3: blue",
+    "A. red\nB. green\nC. blue",
+    "一、red\n二、green\n三、blue",
+    "-red\n-green\n-blue",
+    "red, green, and blue",
+    "red; green; blue",
+    "red,\ngreen,\nblue",
+    "red\ngreen\nblue",
+    "red\n\ngreen\n\nblue",
+    '"red", "green" and "blue"',
+    "`red`, `green`, `blue`",
+    "**red, green, blue**",
+    "[red, green, blue]",
+    '```json\n[\n  "red",\n  "green",\n  "blue"\n]\n```',
+    '{"colours": ["red", "green", "blue"]}',
+    "```python\n['red', 'green', 'blue']\n```",
+    "The colors are red, green, and blue.",
+    "The primary colors of light are red, green and blue.",
+    "**Colours:** red, green, blue",
+    "Sure! red, green, blue",
+    "Sure, here are three, as asked: red, green, blue. Let me know if you need more!",
+    "Okay, here you go.\nred, green, blue\nHope that helps!",
+    "For a screen, you need these:\n\nred\ngreen\nblue\n\nThey are mixed to make the rest.",
+    "# Colours\n\n+ red\n+ green\n+ blue\n\n---\nEnjoy!",
+    "Colours\n\n1. red\n1. green\n1. blue",
+    "**1.** red\n**2.** green\n**3.** blue",
+    "(1) red\n(2) green\n(3) blue",
+    "a) red\nb) green\nc) blue",
+    "1、red\n2、green\n3、blue",
+    "1.red\n2.green\n3.blue",
+    "1. red 2. green 3. blue",
+    "Colours: 1) red, 2) green, 3) blue",
+    "• red • green • blue",
+    "  - red\r\n  - green\r\n  - blue\r\n",
+    "1. red\n2. green\n3. blue\nThese mix well.",
+    "I apologize for the confusion. Here it is:\n- red\n- green\n- blue",
+    "<think>1. cyan\n2. pink</think>\n1. red\n2. green\n3. blue<|im_end|>",
+    "好的，以下是三种颜色：red、green、blue。",
+]
+KEPT = [
+    ("三原色是红、绿、蓝。", ["红", "绿", "蓝"]),
+    ("E. coli\nB. subtilis", ["E. coli", "B. subtilis"]),
+    ("1 egg\n2 figs", ["1 egg", "2 figs"]),
+    ("apple", ["apple"]),
+    ("Paris.", ["Paris"]),
+    ("[]", []),
+    ("[1, 2.50]", ["1", "2.50"]),
+    ("yes, no, maybe", ["yes", "no", "maybe"]),
+    ("1,000, 25,000, 300", ["1,000", "25,000", "300"]),
+    ('"say ""hi""", b', ['say "hi"', "b"]),
+    ('"Weird Al" Yankovic, Cher', ['"Weird Al" Yankovic', "Cher"]),
+    ("St. Louis, Apple Inc.", ["St. Louis", "Apple Inc."]),
+    ("J. K. Rowling, Mark Twain.", ["J. K. Rowling", "Mark Twain"]),
+    ("Alien, Star Wars: A New Hope", ["Alien", "Star Wars: A New Hope"]),
+    ("a: 1, b: 2", ["a: 1", "b: 2"]),
+    ("9:30, http://a.example/b", ["9:30", "http://a.example/b"]),
+    ("fish and chips, salt and pepper", ["fish and chips", "salt and pepper"]),
+    ("Let It Be, Here Comes the Sun", ["Let It Be", "Here Comes the Sun"]),
+    ("trash can, free will", ["trash can", "free will"]),
+    ("苹果、香蕉和橙子", ["苹果", "香蕉", "橙子"]),
+    ("法国、中华人民共和国", ["法国", "中华人民共和国"]),
+    ("- I can't sleep\n- I cough", ["I can't sleep", "I cough"]),
+    ("1. Paris, France\n2. Rome, Italy", ["Paris, France", "Rome, Italy"]),
+    ("1. Go to step 2. Wait\n2. Stop", ["Go to step 2. Wait", "Stop"]),
+    ("**1. Mix**\n**2. Bake**", ["**Mix**", "**Bake**"]),
+    ("1. Fruit\n- fig\n2. Nuts", ["Fruit\n- fig", "Nuts"]),
+    ("1. Mix\n   1. eggs\n   2. milk\n2. Bake", ["Mix\n1. eggs\n2. milk", "Bake"]),
+    ("1. Run\n   ```sh\n   make\n   ```\n2. Wait", ["Run\n```sh\nmake\n```", "Wait"]),
+    ("1. Run\n\n   ```sh\n   make\n   ```\n\n2. Wait", ["Run\n\n```sh\nmake\n```", "Wait"]),
+]
+REFUSED = {
+    OutputParserException: [
+        "",
+        "None",
+        "N/A",
+        "No, thanks.",
+        "Great question, let me think",
+        "a, b, c...",
+        "No items found.",
+        "After the rain, the streets flooded.",
+        "Unfortunately, the text names no fruit",
+        "Well, that depends on the season.",
+        "I like apples, pears, and plums.",
+        "I cannot help with that. You could:\n1. Ask a doctor\n2. Rest",
+        "今天天气很好，我们去公园。",
+        "| a | b |\n|---|---|\n| 1 | 2 |",
+        '[{"name": "a"}, {"name": "b"}]',
+        "a, , b",
+        "a, b, etc.",
+        "Here is the list:",
+    ],
+    AmbiguousReplyError: [
+        "a, b and c",
+        "Star Wars: A New Hope, Alien",
+        "Acme, Inc., Globex",
+        "1,000",
+        "$1,200,$3,400",
+        "March 3, 2020, April 5, 2021",
+        "In Europe, the big ones: Paris, Rome",
+        "1,2-dichloroethane, benzene",
+        "Paris, France\nRome, Italy",
+        "Paris, France; Rome, Italy",
+        "Fruit:\n- fig\n\nNuts:\n- pecan",
+        "1. Mix\nStir it well.\n2. Bake",
+        "1. Open the valve\nand wait",
+        "Buy milk\nCall home\nThe rent is due",
+        "a, b\n\nNotes:\n- first\n- second",
+    ],
+    TruncatedReplyError: [
+        "a, b,",
+        'a, "b, c',
+        "a, b (c, d",
+        '["a", "b',
+        "1. a\n2. b\n3.",
+        "[\n'a',",
+    ],
+}
+
+
+def chunked(text, size):
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+@pytest.mark.parametrize("text", IN_ANY_STYLE)
+def test_every_parser_reads_any_style(text):
+    assert [parser.parse(text) for parser in (COMMAS, NUMBERS, BULLETS)] == [RGB] * 3
+
+
+@pytest.mark.parametrize(("text", "want"), KEPT)
+def test_items_keep_their_text(text, want):
+    assert COMMAS.parse(text) == want
+
+
+@pytest.mark.parametrize(
+    ("error", "text"), [(error, text) for error, texts in REFUSED.items() for text in texts]
+)
+def test_refused(error, text):
+    with pytest.raises(error):
+        COMMAS.parse(text)
+
+
+def test_a_final_list_replaces_a_draft_but_not_items_handed_out():
+    reply = "1. pink\n2. cyan\n\nFinal answer:\n1. red\n2. green\n3. blue"
+    assert NUMBERS.parse(reply) == list(NUMBERS.parse_stream(reply))[-1] == RGB
+    with pytest.raises(OutputParserException, match="already handed out"):
+        list(NUMBERS.parse_items(reply))
+
+
+def test_a_custom_pattern():
+    parser = MarkdownListOutputParser(pattern=r"^> (.+)$")
+    assert parser.parse("> a\r\n> b") == list(parser.parse_items("> a\n> b")) == ["a", "b"]
+    with pytest.raises(OutputParserException):
+        parser.parse("- a")
+    for pattern in ("(", "(a)(b)"):
+        with pytest.raises(SpecError):
+            load({"_type": "numbered-list", "pattern": pattern})
+
+
+def test_a_subclass_writes_only_parse():
+    class Lines(ListOutputParser):
+        def parse(self, text):
+            return text.splitlines()
+
+    assert list(Lines().parse_items(["a\n", "b"])) == ["a", "b"]
+    assert isinstance(COMMAS, ListOutputParser)
+    with pytest.raises(TypeError):
+        ListOutputParser()
+
+
+@pytest.mark.parametrize(
+    ("parser", "text", "unread"),
+    [
+        (COMMAS, "red, green, blue", [" green, blue", " blue", ""]),
+        (COMMAS, "Sure, here are two: red, blue", [" blue", ""]),
+        (NUMBERS, "Two:\n1. red\n2. blue", ["lue", ""]),
+    ],
+)
+def test_an_item_comes_as_soon_as_it_is_complete(parser, text, unread):
+    rest = list(text)
+    chunks = (rest.pop(0) for _ in text)
+    assert ["".join(rest) for _ in parser.parse_items(chunks)] == unread
+
+
+def test_snapshots_grow():
+    snapshots = list(BULLETS.parse_stream(["- re", "d\n- gr", "een\n", "- blue"]))
+    assert snapshots == [["re"], ["red", "gr"], ["red", "green"], RGB]
+
+
+@pytest.mark.parametrize("text", IN_ANY_STYLE + [text for text, _ in KEPT])
+def test_streams_agree_with_parse(text):
+    want = COMMAS.parse(text)
+    for size in (1, 2, 3, 7, 1000):
+        assert list(COMMAS.parse_stream(chunked(text, size)))[-1] == want
+        assert list(COMMAS.parse_items(chunked(text, size))) == want
+
+
+ITEMS = st.lists(
+    st.sampled_from(
+        ["fig", "New York", "1,000", "42", "7", "a (b, c)", '"x, y"', "it's", "梨", "U.S."]
+    ),
+    min_size=2,
+    max_size=6,
+)
+LISTS = st.one_of(
+    st.builds(str.join, st.sampled_from([", ", "、", ",\n"]), ITEMS),
+    ITEMS.map(lambda items: "\n".join(f"{n}. {item}" for n, item in enumerate(items, 1))),
+    ITEMS.map(lambda items: "\n\n".join(f"- {item}\n  more" for item in items)),
+)
+INTROS = ["", "Sure, here are some:\n\n", "Well, these fit:\n", "<think>a, b</think>", "```\n"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.sampled_from(INTROS), LISTS, st.sampled_from(["", "\n", "\n\nEnjoy!"]), st.integers(1, 9))
+def test_any_chunking_agrees_with_parse(intro, body, sign_off, size):
+    text = intro + body + sign_off
+    try:
+        want = COMMAS.parse(text)
+    except OutputParserException as error:
+        with pytest.raises(type(error)):
+            list(COMMAS.parse_items(chunked(text, size)))
+    else:
+        assert list(COMMAS.parse_stream(chunked(text, size)))[-1] == want
+        assert list(COMMAS.parse_items(chunked(text, size))) == want
+
+
+WORDS = ["a", "B", "7", "000", "and", "is", "I", "cannot", "None", "Sure", "as an AI", "x-y", "not"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(
+    st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([", ", ", ", ",", " "])), max_size=4)
+)
+def test_the_shortcut_agrees_with_explain(pairs):
+    text = "".join(map("".join, pairs)) + "z"
+    if quick := COMMAS.shortcut(text):
+        found = COMMAS.explain(text)
+        assert quick == (found.value, bool(found.mends))
+
+
+PIECES = [*",.:;\"'`[](){}*-#| \n、。", "1. ", "2. ", "a", "The", " are ", " and ", "```", "Sure"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)))
+def test_any_text_gives_a_value_or_our_error(chunks):
+    try:
+        assert list(COMMAS.parse_stream(chunks))[-1] == COMMAS.parse("".join(chunks))
+    except OutputParserException:
+        with pytest.raises(OutputParserException):
+            COMMAS.parse("".join(chunks))
