@@ -72,6 +72,7 @@ def test_a_slow_pattern_is_stopped():
     [
         ({"regex": "(", "output_keys": ["a"]}, "regex: .* not a valid pattern"),
         ({"regex": "(a)", "output_keys": ["a", "b"]}, "regex: expected one group for each"),
+        ({"regex": "((?:[a)]{400}){400})", "output_keys": ["a"]}, "repeats past"),
         ({"regex": "(a)(b)", "output_keys": ["a"]}, "found 2"),
         ({"regex": "(a)(b)", "output_keys": ["a", "a"]}, "only once"),
         ({"regex": "(a)", "output_keys": ["key"], "default_output_key": "kye"}, "mean 'key'"),

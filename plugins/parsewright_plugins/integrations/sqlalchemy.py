@@ -21,8 +21,8 @@ class ParserColumn(TypeDecorator[BaseOutputParser[Any]]):
     def __init__(self, **context: Any) -> None:
         super().__init__(none_as_null=True)
         self.context = context
-        # SQLAlchemy's cache key cannot see the context, and would mix up two columns' models.
-        self.cache_ok = not context
+        # SQLAlchemy's own key holds only named arguments, so it would mix up two contexts.
+        self._static_cache_key = (type(self), object() if context else None)
 
     def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
         kind = JSONB if dialect.name == "postgresql" else JSON
@@ -45,7 +45,7 @@ class ParserColumn(TypeDecorator[BaseOutputParser[Any]]):
         if x is y:
             # One that is assigned to its own column may have been changed in place.
             return False
-        return json.dumps(x.dict()) == json.dumps(y.dict())
+        return json.dumps(x.dict(), sort_keys=True) == json.dumps(y.dict(), sort_keys=True)
 
     def coerce_compared_value(self, op: Any, value: Any) -> Any:
         if isinstance(value, BaseOutputParser):
