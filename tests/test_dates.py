@@ -209,7 +209,7 @@ PIECES = [
     "十",
     "点",
 ]
-PIECES += ["2024-06-01", "09:30", "UTC", "Monday", "noon", "in ", ".", "٣"]
+PIECES += ["Frİday", "2024-06-01", "09:30", "UTC", "Monday", "noon", "in ", ".", "٣"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

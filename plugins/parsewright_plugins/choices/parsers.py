@@ -12,7 +12,7 @@ from parsewright.text import Answer
 from parsewright_plugins.choices.options import Options, boolean_options, fold, spell
 from parsewright_plugins.choices.reader import read_choice
 
-_ENUM_INSTRUCTIONS = {"en": "Reply with one of: {}", "zh": "只回答其中一项：{}"}
+_ENUM_INSTRUCTIONS = {"en": "Pick one: {}", "zh": "只选一项：{}"}
 _BOOLEAN_INSTRUCTIONS = {"en": "Reply with only {} or {}.", "zh": "只回答“{}”或“{}”。"}
 
 

@@ -37,7 +37,7 @@ def read_datetime(answer: Answer, layout: Format) -> Explanation[datetime]:
 
 
 def _read_prose(answer: Answer, layout: Format) -> Explanation[datetime]:
-    text = answer.text.translate(words.PLAIN_CHARACTERS)
+    text = answer.text
     sentences = _distinct(text)
     dated = [sentence for sentence in sentences if sentence.having(*DATES)]
     ranks = [_rank(text, sentence, layout) for sentence in dated]

@@ -101,7 +101,7 @@ class Sentence:
 
 def find_sentences(text: str) -> Iterator[Sentence]:
     """Each sentence's tokens. A label such as "Answer:" begins a new sentence."""
-    found = words.TOKEN.finditer(text)
+    found = words.TOKEN.finditer(text.translate(words.PLAIN_CHARACTERS))
     for is_stop, run in groupby(found, key=lambda token: token.lastgroup == "stop"):
         if is_stop:
             continue

@@ -54,7 +54,8 @@ DAY_PARTS = {
     **dict.fromkeys(("晚上", "傍晚", "晚间", "夜里", "晚"), range(16, 24)),
     "凌晨": range(7),
 }
-PLAIN_CHARACTERS = str.maketrans("\u00a0\u2009\u202f\u2010\u2011", "   --")
+# Odd spaces and hyphens, and the letters that IGNORECASE takes for ASCII ones.
+PLAIN_CHARACTERS = str.maketrans("\u00a0\u2009\u202f\u2010\u2011İıſ\u212a", "   --IisK")
 NAMED_HOURS = {"noon": 12, "midday": 12, "正午": 12, "midnight": 0}
 
 _NUMERAL = "[0-9０-９〇零一二两三四五六七八九十]"
@@ -104,7 +105,7 @@ _KINDS = {
     + "|第二天|农历|公元前|[一三]刻",
     "number": r"\d+",
     # A time on the line after its date still belongs to it.
-    "stop": r"(?:[.!?](?=\s)|[\n。！？])(?![\s*-]{0,8}(?:time|时间)\**[:：])",
+    "stop": r"(?:[.!?](?=\s)|[\n。！？]++)(?![\s*-]{0,8}(?:time|时间)\**[:：])",
 }
 TOKEN = re.compile("|".join(f"(?P<{kind}>{shape})" for kind, shape in _KINDS.items()), re.I)
 MONTH_NAME = re.compile(MONTH, re.IGNORECASE)
@@ -127,7 +128,8 @@ OTHER_ZONE = re.compile(
 )
 CHINESE_ZONE = re.compile("(?:当地|美东|美西|东部|西部|太平洋|东京|伦敦|纽约|巴黎|[国本洲])时间")
 NOT_THE_DATE = re.compile(
-    r"(?:\b(?:not|never|before|after|prior to|as of|between|than)|n['’]t|不是)(?: \w+ed)?(?: on)?[ *]*\Z",
+    r"(?:\b(?:not|never|before|after|prior to|as of|between|than)|n['’]t|不是)"
+    r"(?: \w+ed)?(?: on)?[ *]*\Z",
     re.IGNORECASE,
 )
 HALF_A_DATE = re.compile(

@@ -26,6 +26,7 @@ from parsewright_plugins.lists.outline import (
     without_odd_markers,
 )
 
+_LABEL_REACH = 64
 _LONGEST_LONE_ITEM = 5
 _NOT_ONE_ITEM = re.compile(r"\A[<(]|\t| [/•·] ")
 
@@ -65,7 +66,9 @@ class _Finder:
         self._text = answer.text
         self._length = len(answer.text.rstrip())
         self._style = style
-        self._read_row = cache(read_row)  # A model that is stuck repeats its lines.
+        # A model that is stuck repeats its lines.
+        self._read_row = cache(read_row)
+        self._rank_after = cache(lambda before, usual: label_rank(before, len(before), usual))
         self.has_prose = False
 
     def lists_in(self, block: Block) -> Iterator[Candidate]:
@@ -80,12 +83,15 @@ class _Finder:
             return
         for found in self._lists_among(parts):
             if block.language is None:
-                found.rank = label_rank(self._text, found.start, found.rank)
+                found.rank = self._rank(found.start, found.rank)
             elif found.rank is Rank.PROSE:
-                found.rank = label_rank(self._text, block.opened_at, Rank.FENCED)
+                found.rank = self._rank(block.opened_at, Rank.FENCED)
             if found.error and found.error.offset is None:
                 found.error.offset = found.start
             yield found
+
+    def _rank(self, start: int, usual: Rank) -> Rank:
+        return self._rank_after(self._text[max(0, start - _LABEL_REACH) : start], usual)
 
     def _lists_among(self, parts: list[MarkedList | Line]) -> Iterator[Candidate]:
         run: list[_Entry] = []

@@ -103,7 +103,7 @@ def is_prose(text: str) -> bool:
 def may_open_sentence(text: str) -> bool:
     """Whether the text before a line's first comma could begin an introduction."""
     found = _WORD.findall(text.lower())
-    is_long = len(found) > 4 or words.CHINESE_LEAD_VERB.search(text) is not None
+    is_long = len(found) > 4 or words.CHINESE_OPENING.search(text) is not None
     return not found or found[0] in words.OPENERS or is_long or is_talk(text)
 
 

@@ -37,7 +37,8 @@ TALK = frozenset({"as", "include", "includes"}).union(
 """A line with none of these words, and no punctuation but commas, is a plain list."""
 
 NO_ITEMS = re.compile(
-    r"\W*(?:(?:none|n/?a|null|nil|nothing|unknown|empty|not (?:applicable|available|found|enough .*)"
+    r"\W*(?:(?:none|n/?a|null|nil|nothing|unknown|empty"
+    r"|not (?:applicable|available|found|enough .*)"
     r"|(?:no|none|nothing)\b.{0,60}\b(?:found|available|mentioned|listed|provided|identified)"
     r"|no (?:items|results|matches|data)|无|暂无|请.{0,20}|没有.{0,20}|未找到.{0,20})\W*|)",
     re.IGNORECASE,
@@ -49,7 +50,8 @@ REMARK = re.compile(r" *(?:They|These|Those|Each|All) [a-z]")
 MERE_APOLOGY = re.compile(r"for (?:the|any|my) (?:\w+ )?(?:confusion|mistake|error|oversight)")
 CHINESE_TALK = re.compile("[我你您他她]|[这那]是|[很了吗呢吧请]|因为|所以|但是|可以|没有")
 
-CHINESE_LEAD_VERB = re.compile("[是有]|包括")
+CHINESE_OPENING = re.compile(r"[是有]|包括|\A一\Z")
+"""Before the first 、, a verb leads up to the items, and 一 may be a marker."""
 DAY_AND_YEAR = re.compile(r"\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\S* \d\d?, \d{4}\b")
 
 _KNOWN_LABEL = any_of(
