@@ -2,15 +2,16 @@
 
 import re
 from functools import cached_property
+from types import GenericAlias
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
-from typing_extensions import TypedDict
 
 from parsewright import hookimpl
 from parsewright_plugins.json import JsonBasedParser
 from parsewright_plugins.schema import Fitter
 from parsewright_plugins.schema.instructions import instructions
+from parsewright_plugins.schema.parts import typed_dict
 
 _ENFORCED: dict[str, Any] = {
     **dict.fromkeys(["int", "integer"], int),
@@ -51,9 +52,7 @@ class StructuredOutputParser(JsonBasedParser[dict[str, Any]]):
     @cached_property
     def fitter(self) -> Fitter:
         fields = {schema.name: _python_type(schema.type) for schema in self.response_schemas}
-        reply: Any = TypedDict("Reply", fields)  # type: ignore[misc]
-        reply.__pydantic_config__ = ConfigDict(extra="allow")
-        return Fitter.of(reply, gives_data=True)
+        return Fitter.of(typed_dict("Reply", fields, ConfigDict(extra="allow")), gives_data=True)
 
     def get_format_instructions(self, only_json: bool = False) -> str:
         properties = {
@@ -68,7 +67,7 @@ def _python_type(declared: str) -> Any:
     """The type to enforce. `string` and free text leave the value as it was written."""
     declared = declared.strip().lower()
     if listed := _LIST.fullmatch(declared):
-        return list.__class_getitem__(_python_type(listed[1] or listed[2] or listed[3] or ""))
+        return GenericAlias(list, _python_type(listed[1] or listed[2] or listed[3] or ""))
     return _ENFORCED.get(declared, Any)
 
 

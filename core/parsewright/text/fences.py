@@ -7,7 +7,7 @@ FENCE = r"(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<language>[A-Za-z][\w+#-]*+(?![^\s{\
 
 _FENCE = re.compile(FENCE)
 _LINE_END = re.compile(r"[ \t]*+(?:\r?\n|\Z)")
-_LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]")
+_DATA_LINE = re.compile(r"[ \t]+\S|(?:[-*+•]|\d+[.)]|[a-z_][\w-]*:)[ \t]|\w+: +\S")
 _CODE = {
     *("python", "py", "python3", "javascript", "js", "jsx", "typescript", "ts", "tsx", "java"),
     *("c", "cpp", "c++", "csharp", "cs", "c#", "go", "rust", "ruby", "php", "swift", "kotlin"),
@@ -15,7 +15,13 @@ _CODE = {
 }
 _WRAPPERS = {
     **{mark: mark for mark in "\"'`*_"},
-    "“": "”", "‘": "’", "「": "」", "【": "】", "[": "]", "(": ")", "<": ">",
+    "“": "”",
+    "‘": "’",
+    "「": "」",
+    "【": "】",
+    "[": "]",
+    "(": ")",
+    "<": ">",
 }
 
 
@@ -46,9 +52,8 @@ def blocks(text: str) -> list[Block]:
         before = text[max(start, fence.start() - 200) : fence.start()]
         above, newline, line = before.rpartition("\n")
         indent = len(line) if line.isspace() else 0
-        is_data_line = bool(line.strip() and (_LIST_ITEM.match(line) or line[0] in " \t"))
         if opener is None:
-            if is_data_line or (indent > 1 and above.strip()):
+            if _DATA_LINE.match(line) or (indent > 1 and above.strip()):
                 continue
             found.append(Block(start, fence.start(), opened_at=start))
             opener, margin = fence, indent

@@ -180,7 +180,8 @@ def _is_offered(place: Place, candidate: Candidate) -> bool:
     is_bare = is_list and not has_quotes and any(isinstance(item, str) for item in value)
     if is_bare and len(value) == 1 and not candidate.mends[0].name.endswith("comment"):
         return bool(place.language) and place.stands_alone(end)
-    if place.stands_alone(end):
+    surplus = _SURPLUS.match(text, end)
+    if place.stands_alone(surplus.end() if surplus else end):
         return True
     lead, source = place.lead, text[start:end]
     if _IN_CODE.search(lead) or (is_list and (_INDEXES.search(lead) or text[end : end + 1] == "(")):

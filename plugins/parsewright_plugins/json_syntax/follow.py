@@ -115,11 +115,15 @@ class _ItemReader(JsonReader):
         self.awaited = ""
         """Nothing can happen until this arrives."""
 
+    @property
+    def _is_in_list(self) -> bool:
+        return self.top is self.watched
+
     def _member(self) -> bool:
         if self.watched is None and self.closer == "]" and self.path[:-1] == self._at:
             self.watched = self.top
         self.awaited = ""
-        if self.top is not self.watched or self._next() != "{":
+        if not self._is_in_list or self._next() != "{":
             return super()._member()
         end = self.text.rfind("}", self.position) + 1
         source = f"[{self.text[self.position : end]}"
@@ -135,7 +139,7 @@ class _ItemReader(JsonReader):
         return super()._member()
 
     def _put(self, value: Any) -> bool:
-        if self.top is self.watched:
+        if self._is_in_list:
             self._items.append(self._rules.convert(value))
             self.top.clear()
             value = None
@@ -151,6 +155,10 @@ class JsonItemFollower(JsonFollower):
         self._has_given = False
         self._is_last = True
         self._awaited = ""
+
+    @property
+    def in_data(self) -> bool:  # type: ignore[override]
+        return bool(self._awaited) or super().in_data
 
     def feed(self, text: str) -> bool:
         if self._awaited not in text:

@@ -29,6 +29,7 @@ _JSON_ATOM = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?|true|false|null|
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _TRIPLE_QUOTE = re.compile(r"""(["'])\1\1(?![ \t]*+[,}\]])""")
 _STARTS_GAP = re.compile(rf"{tokens.SPACE}|[/#]").match
+_MAY_GO_ON = re.compile(r"[ /]*+\Z").match
 _NAMES = {"}": "object", "]": "array", ")": "tuple", "": "value"}
 
 
@@ -201,7 +202,7 @@ class JsonReader:
             atom = tokens.SPACED_ATOM.match(text, start)
         found = atom or tokens.BARE_VALUE.match(text, start)
         assert found is not None
-        if not self._is_final and not text[found.end() : found.end() + 2].strip(" /"):
+        if not self._is_final and _MAY_GO_ON(text, found.end()):
             return False
         words = found[0].rstrip()
         if atom:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from parsewright.errors import excerpt
@@ -155,6 +156,13 @@ class Compiler:
     def _union(self, node: Node, config: Node) -> Shape:
         members = [self.compile(choice, config) for choice in choices_of(node)]
         return Union(" or ".join(dict.fromkeys(m.expected for m in members)), members=members)
+
+
+def adapter_for(target: Any) -> TypeAdapter[Any]:
+    """An adapter whose schema is built, even for a model that defers that."""
+    adapter = TypeAdapter(target)
+    adapter.rebuild()
+    return adapter
 
 
 def fields_of(node: Node) -> dict[str, Node]:

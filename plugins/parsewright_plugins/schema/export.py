@@ -5,12 +5,11 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, NoDefault
 
 from parsewright import SpecError
 from parsewright_plugins.schema import keywords
-from parsewright_plugins.schema.compiler import fields_of
+from parsewright_plugins.schema.compiler import adapter_for, fields_of
 from parsewright_plugins.schema.keywords import NEEDS_CLASS, Schema
 from parsewright_plugins.schema.outline import class_title, is_repeatable, losses, outlines
 from parsewright_plugins.schema.rebuild import rebuild
@@ -19,7 +18,7 @@ from parsewright_plugins.schema.rebuild import rebuild
 def describe_type(target: Any) -> Schema:
     """The schema of a type, with the keywords that a spec may hold and no others."""
     with warnings.catch_warnings(action="ignore"):
-        schema = TypeAdapter(target).json_schema(schema_generator=_Generator)
+        schema = adapter_for(target).json_schema(schema_generator=_Generator)
     for each in keywords.subschemas(schema):
         for word in each.keys() - keywords.KNOWN:
             del each[word]
@@ -30,9 +29,9 @@ def describe_type(target: Any) -> Schema:
 def export(target: Any) -> Schema:
     """The schema for a spec. It is rebuilt here and now, to see what would be lost."""
     schema = describe_type(target)
-    original = outlines(TypeAdapter(target).core_schema)
+    original = outlines(adapter_for(target).core_schema)
     try:
-        lost = losses(original, outlines(TypeAdapter(rebuild(schema, {})[0]).core_schema))
+        lost = losses(original, outlines(adapter_for(rebuild(schema, {})[0]).core_schema))
     except SpecError:
         lost = dict.fromkeys(original if len(original) == 1 else original.keys() - {""}, "a rule")
     classes = {each.get("title"): each for each in (*schema.get("$defs", {}).values(), schema)}
@@ -44,7 +43,7 @@ def export(target: Any) -> Schema:
 
 def classes_in(target: Any) -> dict[str, Any]:
     """The models, dataclasses and enums that a type is made of, by title."""
-    return {class_title(node): node["cls"] for node in _nodes(TypeAdapter(target).core_schema)}
+    return {class_title(node): node["cls"] for node in _nodes(adapter_for(target).core_schema)}
 
 
 def _nodes(node: Any) -> Iterator[Mapping[str, Any]]:
@@ -93,14 +92,15 @@ class _Generator(GenerateJsonSchema):
         return {**super().tuple_schema(schema), "x-python": "tuple"}
 
     def dict_schema(self, schema: Any) -> Schema:
-        written = super().dict_schema({**schema, "keys_schema": {"type": "str"}})
+        with_text_keys: Any = {**schema, "keys_schema": {"type": "str"}}
+        written = super().dict_schema(with_text_keys)
         keys = self.generate_inner(schema.get("keys_schema", {"type": "any"}))
         return written if keys in ({}, {"type": "string"}) else {**written, "x-keys": keys}
 
     def model_schema(self, schema: Any) -> Schema:
         written = super().model_schema(schema)
-        cls: type[BaseModel] = schema["cls"]
-        if config := [name for name in keywords.CONFIG if cls.model_config.get(name)]:
+        given = {**schema["cls"].model_config, **schema.get("config", {})}
+        if config := [name for name in keywords.CONFIG if given.get(name)]:
             written["x-config"] = config
         return {**written, "x-python": "RootModel"} if schema.get("root_model") else written
 

@@ -5,20 +5,22 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from pydantic_core import SchemaValidator
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException
 from parsewright.errors import Path, excerpt, format_path
 from parsewright.text import Candidate, Rank
 from parsewright_plugins.json_syntax import decode
-from parsewright_plugins.schema.compiler import Compiler, Node
-from parsewright_plugins.schema.leaves import fold
+from parsewright_plugins.scalar import plain
+from parsewright_plugins.schema.compiler import Compiler, Node, adapter_for
+from parsewright_plugins.schema.leaves import fold, written
 from parsewright_plugins.schema.shapes import Items, Log, Record, describe, unwrapped
 
 Locate = Callable[[Path], int]
 
 _ENVELOPES = {"answer", "data", "items", "list", "output", "response", "result", "results"}
+_TYPE_NAME = "string"
 _PROBLEMS_SHOWN = 5
 
 
@@ -45,13 +47,12 @@ class Fitter:
 
     @classmethod
     def of(cls, target: Any, *, gives_data: bool = False) -> "Fitter":
-        adapter = TypeAdapter(target)
-        adapter.rebuild()
+        adapter = adapter_for(target)
         return cls(adapter.core_schema, adapter.validator, gives_data=gives_data)
 
     def as_it_is(self, data: Any, source: str, *, is_mended: bool = False) -> Any:
         """The value of decoded JSON that fits with no conversion at all, or NOTHING."""
-        if not self._has_shortcut:
+        if not self._has_shortcut or (type(data) is dict and _TYPE_NAME in data.values()):
             return NOTHING
         if self._hazard or not self._is_plain_data:
             source = json.dumps(data) if is_mended else source
@@ -112,8 +113,8 @@ class Fitter:
         if key := self._envelope(data):
             data, path = data[key], (key,)
             log.mends.append((f"unwrapped {excerpt(key)}", ()))
-        if isinstance(unwrapped(self.shape), Record) and log.spares_validators:
-            self._require_a_known_key(data, path)
+        if isinstance(root := unwrapped(self.shape), Record) and isinstance(data, dict):
+            _require_an_instance(root, data, log)
         data = self.shape.fit(data, path, log)
         if log.problems:
             raise Misfit(log.problems)
@@ -127,14 +128,6 @@ class Fitter:
             raise Misfit([(f"validation failed with {excerpt(error, 200)}", path)]) from error
         return json.loads(source) if self.gives_data else value, log.mends
 
-    def _require_a_known_key(self, data: Any, path: Path) -> None:
-        """A validator may rename keys, but must not turn a stray object into all defaults."""
-        record = unwrapped(self.shape)
-        assert isinstance(record, Record)
-        is_all_optional = not any(field.is_required for field in record.fields)
-        if is_all_optional and isinstance(data, dict) and not any(map(record.field_for, data)):
-            raise Misfit([("no known key", path)])
-
     def _envelope(self, data: Any) -> str | None:
         """The one key of an object that only wraps the answer, as in `{"result": {...}}`."""
         if not (isinstance(data, dict) and len(data) == 1):
@@ -147,6 +140,19 @@ class Fitter:
             item = unwrapped(root.rest)
             return None if isinstance(item, Record) and item.field_for(key) else str(key)
         return None
+
+
+def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None:
+    is_echo = _TYPE_NAME in map(written, data.values()) and all(
+        plain(each) in (_TYPE_NAME, [_TYPE_NAME]) for each in data.values()
+    )
+    # A lone quoted "string" may well be the answer.
+    if is_echo and list(data.values()) != [_TYPE_NAME]:
+        raise Misfit([("expected data, found the type names of the instructions", ())])
+    # A validator may rename keys, but must not turn a stray object into all defaults.
+    is_all_optional = not any(field.is_required for field in record.fields)
+    if log.spares_validators and is_all_optional and not any(map(record.field_for, data)):
+        raise Misfit([("no known key", ())])
 
 
 def _problem(fault: Any, data: Any, path: Path) -> tuple[str, Path]:

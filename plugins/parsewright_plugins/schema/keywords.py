@@ -96,7 +96,7 @@ def subschemas(schema: Any) -> Iterator[Schema]:
 
 def properties_of(schema: Schema) -> dict[str, Any]:
     """An object's properties in the order that the spec gives them."""
-    properties = schema.get("properties", {})
+    properties: dict[str, Any] = schema.get("properties", {})
     return {key: properties[key] for key in schema.get(ORDER, ()) if key in properties} | properties
 
 

@@ -25,7 +25,7 @@ def fold(name: str) -> str:
 def written(value: Any) -> Any:
     """A string or number as the text that it was written as."""
     if isinstance(value, Scalar):
-        return NOTHING if value.value is None and value.text else value.text
+        return NOTHING if value.value is None else value.text
     if isinstance(value, str):
         return value
     return repr(value) if type(value) in (int, float) else NOTHING

@@ -87,6 +87,8 @@ class _Outliner:
             return self._class(node)
         if kind in ("union", "tagged-union"):
             node = {**node, "choices": choices_of(node), "discriminator": _tag(node)}
+        if kind == "dict" and node.get("keys_schema") == {"type": "str"}:
+            node = {**node, "keys_schema": None}
         if kind == "default":
             node = _with_default_as_data(node)
         outline = {

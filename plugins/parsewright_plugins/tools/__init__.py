@@ -99,7 +99,9 @@ class PydanticToolsParser(_ToolsParser):
     @classmethod
     def _read_with_parsers(cls, tools: list[Any], info: ValidationInfo) -> list[Any]:
         options = ({"schema" if isinstance(t, dict) else "pydantic_object": t} for t in tools)
-        readers = [PydanticOutputParser.model_validate(o, context=info.context) for o in options]
+        readers: list[PydanticOutputParser[Any]] = [
+            PydanticOutputParser.model_validate(o, context=info.context) for o in options
+        ]
         names = list(map(_title, readers))
         if "" in names or len(set(names)) < len(names):
             raise ValueError("each tool needs a title of its own")

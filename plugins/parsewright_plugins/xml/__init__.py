@@ -63,10 +63,9 @@ class XMLOutputParser(TypedParser[Any]):
             value = {root.tag: self._shape(root)}
             return Explanation(value, (candidate.start, candidate.end), candidate.mends)
         data, record = untyped(root), unwrapped(self.fitter.shape)
-        is_field = isinstance(record, Record) and record.field_for(root.tag)
-        if isinstance(record, Record) and is_field:
-            if not (isinstance(data, dict) and any(map(record.field_for, data))):
-                data = Children({root.tag: data})
+        if isinstance(record, Record) and record.field_for(root.tag):
+            holds_fields = isinstance(data, dict) and any(map(record.field_for, data))
+            data = data if holds_fields else Children({root.tag: data})
         typed = Candidate(candidate.start, candidate.end, data, mends=candidate.mends)
         return self.fitter.fit_candidate(
             typed, lambda path: places.get(_element_at(root, path), 0), explaining=explaining

@@ -1,0 +1,29 @@
+"""Every labelled reply, through every way of reading one."""
+
+import pytest
+
+from cases import read_cases, score
+from parsewright import load
+from strategies import in_pieces, outcome
+
+each_case = pytest.mark.parametrize("case", read_cases(), ids=lambda case: case["id"])
+
+# Labelled with a value, but we cannot tell them from replies that have none.
+REFUSED = set()
+
+
+@each_case
+def test_reply_is_read_as_labelled(case):
+    verdict, result = score(case)
+    assert verdict == ("refused" if case["id"] in REFUSED else "right"), result
+
+
+@each_case
+def test_explain_and_streams_agree_with_parse(case):
+    parser, text = load(case["spec"]), case["text"]
+    expected = outcome(lambda: parser.parse(text))
+    assert outcome(lambda: parser.explain(text).value) == expected
+    for size in (1, 7):
+        assert (
+            outcome(lambda size=size: [*parser.parse_stream(in_pieces(text, size))][-1]) == expected
+        )

@@ -1,0 +1,186 @@
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parsewright import (
+    AmbiguousReplyError,
+    JsonOutputParser,
+    OutputParserException,
+    TruncatedReplyError,
+)
+from strategies import AWKWARD, json_values, outcome, seeded, words
+
+parser = JsonOutputParser()
+
+WRAPPINGS = [
+    "@",
+    "\ufeff  @\r\n",
+    "```json\n@\n```",
+    "Here you are:\n\n~~~~\n@\n~~~~\nAnything else?",
+    "Sure.\n```JSON\n@",
+    "<think>Perhaps {'a': [1, or not.</think>\n@<|im_end|>",
+    "Maybe [1, 2].\n</think>\n\n@",
+    'For example {"x": 1}.\nFinal answer: @',
+    "See [1] and {placeholder}.\n@\nThat is all.",
+]
+
+
+def write(value, comma=", ", trailing="", colon=": ", key=json.dumps, scalar=json.dumps):
+    """JSON with a slip in every place that can have it."""
+
+    def written(member):
+        if isinstance(member, dict):
+            pairs = [key(name) + colon + written(each) for name, each in member.items()]
+            return "{" + comma.join(pairs) + trailing * bool(pairs) + "}"
+        if isinstance(member, list):
+            return "[" + comma.join(map(written, member)) + trailing * bool(member) + "]"
+        return scalar(member)
+
+    return written(value)
+
+
+SLIPS = {
+    "python": repr,
+    "trailing commas": lambda value: write(value, trailing=","),
+    "missing commas": lambda value: write(value, comma="\n"),
+    "line comments": lambda value: write(value, comma=", // it's {so}\n"),
+    "block comments": lambda value: write(value, comma=" /* a, b */, "),
+    "hash comments": lambda value: write(value, comma=",  # note\n"),
+    "full width": lambda value: write(value, comma="，", colon="："),
+    "odd spaces": lambda value: write(value, comma=",\u00a0", colon="\u200b:\u3000"),
+    "surplus closers": lambda value: json.dumps(value) + "}]",
+}
+
+
+@seeded
+@given(json_values(), st.sampled_from(WRAPPINGS), st.sampled_from([None, 2]), st.booleans())
+def test_any_value_survives_any_wrapping(value, wrapping, indent, is_ascii):
+    reply = wrapping.replace("@", json.dumps(value, indent=indent, ensure_ascii=is_ascii))
+    assert repr(parser.parse(reply)) == repr(parser.explain(reply).value) == repr(value)
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+@seeded
+@given(value=json_values())
+def test_any_value_survives_each_slip(slip, value):
+    reply = SLIPS[slip](value)
+    assert repr(parser.parse(reply)) == repr(parser.explain(reply).value) == repr(value)
+
+
+@seeded
+@given(json_values(keys=words))
+def test_any_value_survives_bare_keys(value):
+    assert parser.parse(write(value, key=str, trailing=",")) == value
+
+
+@seeded
+@given(json_values())
+def test_no_proper_prefix_gives_a_value(value):
+    text = json.dumps(value, ensure_ascii=False)
+    for length in range(len(text)):
+        with pytest.raises(OutputParserException):
+            parser.parse(text[:length])
+
+
+@st.composite
+def damaged(draw):
+    value = draw(json_values())
+    text = draw(st.sampled_from([json.dumps, repr]))([value] * draw(st.sampled_from([1, 12])))
+    for _ in range(draw(st.integers(1, 3))):
+        at = draw(st.integers(0, len(text)))
+        text = (
+            text[:at] + draw(st.sampled_from(["", *AWKWARD])) + text[at + draw(st.integers(0, 1)) :]
+        )
+    return draw(st.sampled_from(WRAPPINGS)).replace("@", text)
+
+
+@seeded
+@given(damaged() | st.text())
+def test_fast_paths_agree_with_the_reader(reply):
+    assert outcome(lambda: parser.parse(reply)) == outcome(lambda: parser.explain(reply).value)
+
+
+@pytest.mark.parametrize(
+    ("reply", "value"),
+    [
+        ('["print("a", "b")"]', ['print("a", "b")']),
+        ('{"body": "{"k": "v"}"}', {"body": '{"k": "v"}'}),
+        ('{"height": "6\'2"", "b": 1}', {"height": "6'2\"", "b": 1}),
+        ('{"a": "<a href="//x">y</a>"}', {"a": '<a href="//x">y</a>'}),
+        ('{"a": "x\', "b": \'y"}', {"a": "x", "b": "y"}),
+        ("{“a”: “他说“好”了”}", {"a": "他说“好”了"}),
+        ('{"dir": "C:\\Work\\", "n": 1}', {"dir": "C:\\Work\\", "n": 1}),
+        ('{"dir": "\\\\server\\share"}', {"dir": "\\\\server\\share"}),
+        ('{"a": """two\nlines"""}', {"a": "two\nlines"}),
+        ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),
+        ("{url: https://example.org/a#b}", {"url": "https://example.org/a#b"}),
+        ("[1 2 3]", [1, 2, 3]),
+        ("[red, dark green]", ["red", "dark green"]),
+        ("{'at': (1, 2), 'one': (3,)}", {"at": [1, 2], "one": [3]}),
+        ('{"a": 1, "a": 1}', {"a": 1}),
+        ('{{"a": 1}}', {"a": 1}),
+        ("```json\n42\n```", 42),
+        ("The primes are [2, 3, 5].", [2, 3, 5]),
+        ('Use {"name": string}, so: {"name": "x"}', {"name": "x"}),
+    ],
+)
+def test_reads(reply, value):
+    assert parser.parse(reply) == value
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"a": "x, "b": "y"}',
+        '{"a": "x, "b": " y"}',
+        '{"a": "x" + "y"}',
+        '{"a": 1 + 2}',
+        '{"a": (1)}',
+        "[1,,2]",
+        "[1,000, 2]",
+        '{"a": Decimal("1")}',
+        '{"a": 1}, "b": 2',
+        '"a": 1, "b": {"c": 2}',
+        '{"a": , "b": {"c": 2}}',
+        "As shown in [1, 2], it depends.",
+        "- [ ] buy milk",
+        "[insert name here]",
+        "Sorry, I can't. You could send {} instead.",
+        "const options = {retries: 3};",
+    ],
+)
+def test_refuses(reply):
+    with pytest.raises(OutputParserException):
+        parser.parse(reply)
+
+
+def test_cut_off_reply_keeps_what_was_read():
+    with pytest.raises(TruncatedReplyError) as caught:
+        parser.parse('Example: {"a": 0}\n{"a": [1, {"b": "te')
+    assert caught.value.partial == {"a": [1, {"b": "te"}]}
+
+
+def test_different_candidates_are_ambiguous():
+    with pytest.raises(AmbiguousReplyError, match="several"):
+        parser.parse('{"a": 1}\n{"a": true}')
+
+
+def test_error_is_placed_in_the_original_reply():
+    with pytest.raises(OutputParserException, match=re.escape("expected a value")) as caught:
+        parser.parse('<think>\nhm\n</think>\n{"a": [1,\n  {"b": }]}')
+    assert (caught.value.line, caught.value.column, caught.value.path) == (5, 9, ("a", 1, "b"))
+
+
+def test_explain_names_and_places_each_mend():
+    reply = "<think>x</think> Here: {a: 'b', \"c\": [True,]} Bye"
+    explanation = parser.explain(reply)
+    assert reply[slice(*explanation.span)] == "{a: 'b', \"c\": [True,]}"
+    assert [(mend.name, reply[mend.offset]) for mend in explanation.mends] == [
+        ("bare key", "a"),
+        ("single quotes", "'"),
+        ("literal", "T"),
+        ("trailing comma", "]"),
+    ]

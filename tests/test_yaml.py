@@ -1,0 +1,61 @@
+from typing import Any
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import BaseModel
+
+from parsewright import OutputParserException, YamlOutputParser
+from strategies import AWKWARD, seeded
+
+
+class Note(BaseModel):
+    title: str
+    count: int | None = None
+    tags: list[str] = []
+    extra: Any = None
+
+
+parser = YamlOutputParser(pydantic_object=Note)
+texts = st.lists(st.sampled_from([*AWKWARD, "NO", "&a", "!", "*", "|"]), max_size=5).map("".join)
+
+
+@seeded
+@given(st.builds(Note, title=texts, tags=st.lists(texts, max_size=3)), st.booleans())
+def test_what_yaml_writes_is_read_back(note, is_fenced):
+    text = yaml.safe_dump(note.model_dump(), allow_unicode=True, sort_keys=False)
+    assert parser.parse(f"Here:\n```yaml\n{text}```\nBye." if is_fenced else text) == note
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["see #482", "`code` first", "!important", "&more", "[Draft] Plan", '"A" or B', "A: B", "@ops"],
+)
+def test_plain_values_stay_text(title):
+    assert parser.parse(f"title: {title}\ncount: 2 # two") == Note(title=title, count=2)
+
+
+def test_fence_and_markers_in_a_block_scalar_are_data():
+    reply = "```yaml\ntitle: |\n  ```py\n  <think>x</think> #1\n  ```\ntags: [a #1]\n```"
+    assert parser.parse(reply.replace("[a #1]", "[a]")).title == "```py\n<think>x</think> #1\n```\n"
+
+
+def test_anchors_and_untyped_scalars():
+    note = parser.parse("title: &t a\ntags: [*t]\nextra: {n: 1, no: NO, zip: 010, on: true}")
+    assert (note.tags, note.extra) == (["a"], {"n": 1, "no": "NO", "zip": "010", "on": True})
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ("Sure:\n\ntitle: a\ncount: many", r"count: .*line 4, column 8"),
+        ("title: first line\nsecond line", "not valid YAML"),
+        ('title: "open', "cut off"),
+        ("title:", "title: expected a string"),
+        ("title: string\ntags:\n  - string", "type names"),
+    ],
+)
+def test_errors(reply, message):
+    with pytest.raises(OutputParserException, match=message):
+        parser.parse(reply)
