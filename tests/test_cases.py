@@ -8,14 +8,11 @@ from strategies import in_pieces, outcome
 
 each_case = pytest.mark.parametrize("case", read_cases(), ids=lambda case: case["id"])
 
-# Labelled with a value, but we cannot tell them from replies that have none.
-REFUSED = set()
-
 
 @each_case
 def test_reply_is_read_as_labelled(case):
     verdict, result = score(case)
-    assert verdict == ("refused" if case["id"] in REFUSED else "right"), result
+    assert verdict == "right", result
 
 
 @each_case

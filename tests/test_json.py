@@ -118,6 +118,8 @@ def test_fast_paths_agree_with_the_reader(reply):
         ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),
         ("{url: https://example.org/a#b}", {"url": "https://example.org/a#b"}),
         ("[1 2 3]", [1, 2, 3]),
+        ("{name: 'Alfama' hours: 3}", {"name": "Alfama", "hours": 3}),
+        ('{“a": “b", "c": "d”}', {"a": "b", "c": "d"}),
         ("[red, dark green]", ["red", "dark green"]),
         ("{'at': (1, 2), 'one': (3,)}", {"at": [1, 2], "one": [3]}),
         ('{"a": 1, "a": 1}', {"a": 1}),

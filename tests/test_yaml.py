@@ -18,7 +18,9 @@ class Note(BaseModel):
 
 
 parser = YamlOutputParser(pydantic_object=Note)
-texts = st.lists(st.sampled_from([*AWKWARD, "NO", "&a", "!", "*", "|"]), max_size=5).map("".join)
+# In a plain scalar, a lone closing marker cannot be told from the end of reasoning.
+pieces = [piece for piece in AWKWARD if piece != "</think>"]
+texts = st.lists(st.sampled_from([*pieces, "NO", "&a", "!", "*", "|"]), max_size=5).map("".join)
 
 
 @seeded

@@ -59,7 +59,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
         return Explanation(self.parse(text), (0, len(text)))
 
     def parse_noting_mends(self, reply: Any) -> tuple[T, bool]:
-        """The value, and whether anything was mended. Quicker than `explain`."""
+        """The value, and whether anything was repaired or converted. Quicker than `explain`."""
         explanation = self.explain(reply)
         return explanation.value, bool(explanation.mends)
 

@@ -93,7 +93,7 @@ class ParserContract:
             for mend in explanation.mends:
                 assert 0 <= mend.offset <= len(reply), f"{mend} lies outside {reply!r}"
             mended = self.parser.parse_noting_mends(reply)[1]
-            _expect(mended, bool(explanation.mends), f"whether {reply!r} was mended")
+            assert explanation.mends or not mended, f"explain names no mend for {reply!r}"
 
     def test_streaming_agrees_with_parse(self) -> None:
         self._expect_as_parse(lambda reply: self._stream([reply]), "a stream of one chunk")

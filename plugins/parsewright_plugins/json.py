@@ -8,7 +8,7 @@ from pydantic import model_validator
 from parsewright import NOTHING, AnswerParser, Explanation, Follower, hookimpl
 from parsewright.text import Answer, Candidate, choose
 from parsewright_plugins import json_syntax
-from parsewright_plugins.json_syntax import decode, decode_with_common_slips, lone_value
+from parsewright_plugins.json_syntax import decode, decode_mended, lone_value
 from parsewright_plugins.scalar import plain
 from parsewright_plugins.schema import Fitter, TypedParser
 from parsewright_plugins.schema.instructions import instructions
@@ -37,9 +37,9 @@ class JsonBasedParser(AnswerParser[T]):
         is_mended = False
         try:
             value = decode(source)
-        except ValueError:
+        except ValueError as error:
             try:
-                value, is_mended = decode_with_common_slips(source), True
+                value, is_mended = decode_mended(source, error), True
             except ValueError:
                 return None
         if fitter := self.fitter:

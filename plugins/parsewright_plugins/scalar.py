@@ -27,6 +27,12 @@ class Scalar:
         return self.text if self.is_number else repr(self.text)
 
 
+class Phrase(dict[str, Any]):
+    """A YAML item such as `Fix: a crash`: a mapping, unless its field wants the text."""
+
+    text: str
+
+
 def read_number(text: str) -> int | float | None:
     """The number that a text is, if it is plainly one."""
     number = _NUMBER.fullmatch(text) if len(text) <= MAX_DIGITS else None

@@ -1,15 +1,15 @@
 """JSON as models write it. This package knows syntax, and nothing of schemas."""
 
-from parsewright_plugins.json_syntax.bulk import decode_with_common_slips
 from parsewright_plugins.json_syntax.find import find_json, locator, lone_value, read_json
 from parsewright_plugins.json_syntax.follow import JsonFollower, JsonItemFollower
+from parsewright_plugins.json_syntax.quick import decode_mended
 from parsewright_plugins.json_syntax.strict import decode
 
 __all__ = [
     "JsonFollower",
     "JsonItemFollower",
     "decode",
-    "decode_with_common_slips",
+    "decode_mended",
     "find_json",
     "locator",
     "lone_value",

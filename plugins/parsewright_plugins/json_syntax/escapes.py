@@ -1,6 +1,8 @@
 """Backslashes in a string: escapes, or literal ones that were never escaped."""
 
+import json
 import re
+from contextlib import suppress
 
 _COMMANDS = (
     "frac|forall|flat|fbox|fcolorbox|footnote|footnotesize|framebox|frown|frak"
@@ -18,6 +20,7 @@ _ESCAPES = {
     False: re.compile(rf"\\({_JSON_ESCAPE})?"),
     True: re.compile(rf"\\({_JSON_ESCAPE}|{_PYTHON_ESCAPE})?"),
 }
+_decode_string = json.JSONDecoder(strict=False).decode
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 _KEPT_WHEN_LITERAL = re.compile(r"""\\(["'\\])""")
 _NETWORK_PATH = re.compile(r"\\\\[\w.-]{2,}\\\w")
@@ -28,6 +31,9 @@ _HALF_ESCAPE = re.compile(
 
 def unescape(raw: str, *, python: bool = False) -> tuple[str, str | None]:
     """A string's characters, and the name of the mend if one was needed."""
+    if not LATEX.search(raw):
+        with suppress(ValueError):
+            return _decode_string(f'"{raw}"'), None
     pieces = _ESCAPES[python].split(raw)
     escapes = pieces[1::2]
     if None in escapes or LATEX.search(raw.replace("\\\\", "")):

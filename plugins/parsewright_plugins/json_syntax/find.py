@@ -14,7 +14,7 @@ from parsewright.errors import (
     excerpt,
 )
 from parsewright.limits import MAX_DEPTH, LimitError, nested_too_deeply
-from parsewright.text import Answer, Candidate, Place, Rank, blocks, is_labelled, scan
+from parsewright.text import Answer, Candidate, Place, Rank, blocks, is_labelled, scan, words
 from parsewright_plugins.json_syntax.escapes import unescape
 from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.tokens import ATOM, ELLIPSIS, PlaceholderError
@@ -30,6 +30,7 @@ _CITATIONS = re.compile(r"\[[1-9]\d?(?:, ?[1-9]\d?)+\]")
 _CITES = re.compile(
     r"(?i)(?:\b(?:see|in|by|per|to|refs?|references|sources?|studies)|文献|见)\W*\Z"
 )
+_PRESENTS = re.compile(r"(?i)(?:\b(?:is|are|was|were|be|gets?|gives?|returns?)|[:：`>是为])\W*\Z")
 _LOOKS_LIKE_JSON = re.compile(r"""[{｛]\s*+(?:["'“‘]|[\w$-]++\s*+[:：])|[\[［]\s*+["'“‘{\[]""")
 _SURPLUS = re.compile(r"(?:\s*+[}\]])++")
 _GOES_ON = re.compile(
@@ -41,25 +42,23 @@ _ESCAPED = re.compile(r'(?:[^"\\`]|\\.)*+', re.DOTALL)
 _WHOLE_VALUE = re.compile(r"""\s*+(?:["(]|'(?![{\[]))""")
 
 _PLAIN_HEAD = re.compile(
-    r"(?:[^{\[｛［<`~\n]*+\n|[^{\[｛［<`~\n\"']*?[:：] *+(?=[{\[`]))*+\s*+(?:```(?:json)?\s*+)?"
-)
-_PLAIN_TAIL = re.compile(r"\s*+(?:```)?(?:\s*+\Z|(?:\s*?\n|(?<=\n))[^\W_][^{\[｛［<`~]*+\Z)")
+    rf"(?!(?i:{words.REFUSAL.pattern}))(?:[^{{\[｛［<`~]*(?:\n|\A)|[^{{\[｛［<`~\"']*[:：] *+)"
+    r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
+).match
+_PLAIN_TAIL = re.compile(r"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^{}\[\]｛［<`~]*+)?\Z").match
 
 
 def lone_value(text: str) -> str | None:
     """The text from the first bracket to the last, if nothing around it could be an answer."""
     if not text or (text[0] in "{[" and text[-1] in "}]"):
         return text
-    start = _PLAIN_HEAD.match(text).end()  # type: ignore[union-attr]
-    opener = text[start : start + 1]
-    if opener not in ("{", "["):
-        return None
-    end = text.rfind("}" if opener == "{" else "]") + 1
-    if end - start < 3 or not _PLAIN_TAIL.match(text, end):
-        return None
-    if text.find("}", end) > 0 or text.find("]", end) > 0 or Answer(text).is_refusal:
-        return None
-    return text[start:end]
+    if head := _PLAIN_HEAD(text):
+        start = head.end()
+        end = text.rfind("}" if text[start] == "{" else "]") + 1
+        # `[]` and `[1]` may be a check box or a citation.
+        if end - start > 6 and _PLAIN_TAIL(text, end):
+            return text[start:end]
+    return None
 
 
 def read_json(text: str, *, exact: bool = True) -> Any:
@@ -186,7 +185,7 @@ def _is_offered(place: Place, candidate: Candidate) -> bool:
     lead, source = place.lead, text[start:end]
     if _IN_CODE.search(lead) or (is_list and (_INDEXES.search(lead) or text[end : end + 1] == "(")):
         return False
-    if is_list and _CITATIONS.fullmatch(source) and _CITES.search(lead):
+    if _CITATIONS.fullmatch(source) and (_CITES.search(lead) or not _PRESENTS.search(lead)):
         return False
     if is_labelled(text, start):
         return True

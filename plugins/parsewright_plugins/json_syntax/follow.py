@@ -49,10 +49,9 @@ class JsonFollower(Follower):
         if reader is None:
             finished, self._finished = self._finished, NOTHING
             return finished
-        self.weight = len(reader.top) + len(reader.text) // 8
-        for level in reader.stack:
-            self.weight += len(level[0])
-        return reader.snapshot()
+        snapshot = reader.snapshot()
+        self.weight = reader.copied
+        return snapshot
 
     def _flush(self) -> bool:
         text = "".join(self._queue)
@@ -62,13 +61,13 @@ class JsonFollower(Follower):
 
     def _read(self, reader: JsonReader, text: str) -> bool:
         try:
-            reader.feed(text)
+            has_grown = reader.feed(text)
         except OutputParserException:
             self._reader = None
             self._has_followed |= bool(reader.top) or len(reader.stack) > 1
             return False
         if not reader.is_done:
-            return True
+            return has_grown
         self._reader, self._finished, self._has_followed = None, reader.root[0], True
         self._prose = "." + reader.text[reader.position :][-40:]
         # A typed stream is about to end with the validated value, which says the same.

@@ -25,6 +25,8 @@ from parsewright_plugins.json_syntax.tokens import CLOSERS, COLONS, COMMAS, OPEN
 from parsewright_plugins.scalar import Scalar, plain
 
 _PLAIN_KEY = re.compile(r'"([^"\\\n]*+)": ?')
+_OPEN_KEY = re.compile(r'"[\w -]{0,40}+"?\Z').match
+_PLAIN_STRING = re.compile(r'"([^"\\\x00-\x1f]*+)"(?=, ?"|[}\]])').match
 _JSON_ATOM = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?|true|false|null|NaN|-?Infinity")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _TRIPLE_QUOTE = re.compile(r"""(["'])\1\1(?![ \t]*+[,}\]])""")
@@ -50,11 +52,14 @@ class JsonReader:
         self.top: Any = self.root
         self.key: Any = None
         self.closer = ""
+        self.copied = 0
+        """The size of the last snapshot's copies."""
         self._exact = exact
         self._fence = fence
         self._is_final = False
         self._has_stopped = False
         self._after_comma = False
+        self._has_grown = False
         self._string: OpenString | None = None
         self._runs: Runs | None = None
         self._step: Callable[[], bool] = self._value
@@ -68,30 +73,51 @@ class JsonReader:
             pass
         return self.root[0]
 
-    def feed(self, text: str) -> None:
-        """Read on, dropping the text that is used up."""
-        if self._string is None:
+    def read_members(self, *, past: int) -> Any:
+        """Read an object's members from a key at `position`, until one ends past an offset."""
+        self._is_final = True
+        self._enter("}")
+        members = self.top
+        while self._step():
+            if self.position > past and self.top is members and self._step == self._separator:
+                break
+        return members
+
+    def feed(self, text: str) -> bool:
+        """Read on, dropping the text that is used up. Return whether the value may have grown."""
+        string = self._string
+        if string is None:
             self.text = self.text[self.position :] + text
             self.position = 0
         else:
             self.text += text
+        self._has_grown = False
         while self._step():
             pass
+        return self._has_grown or self._string is not None
 
     def snapshot(self) -> Any:
         """The value so far. What is still open is copied, and what is closed is shared."""
         string = self._string
         value = string.so_far(self.text) if string and string.context != KEY else NOTHING
-        for container, key, closer in ((self.top, self.key, self.closer), *self.stack[::-1]):
-            if closer == "}":
-                value = container.copy() if value is NOTHING else {**container, key: value}
-            elif closer:
-                value = container.copy() if value is NOTHING else [*container, value]
+        container, key, closer = self.top, self.key, self.closer
+        self.copied = len(self.text) >> 3
+        for outer in reversed(self.stack):
+            self.copied += len(container)
+            copy = container.copy()
+            if value is NOTHING:
+                pass
+            elif closer == "}":
+                copy[key] = value
+            else:
+                copy.append(value)
+            value = copy
+            container, key, closer = outer
         return self.root[0] if self.root else value
 
     @property
     def in_string(self) -> bool:
-        return self._string is not None
+        return self._string is not None or self.text.startswith('"', self.position)
 
     @property
     def path(self) -> Path:
@@ -137,6 +163,8 @@ class JsonReader:
         if plain_key := _PLAIN_KEY.match(self.text, self.position):
             self.key, self.position, self._step = plain_key[1], plain_key.end(), self._value
             return True
+        if not self._is_final and _OPEN_KEY(self.text, self.position):
+            return False
         return self._open_string(char, KEY) if char in QUOTES else self._bare_key()
 
     def _take_run(self, runs: Runs) -> bool:
@@ -190,9 +218,12 @@ class JsonReader:
         if char == "(":
             self._mend("tuple")
         self._punctuation(char)
+        return self._enter(OPENERS[char])
+
+    def _enter(self, closer: str) -> bool:
         self.stack.append((self.top, self.key, self.closer))
-        self.closer, self.key, self._after_comma = OPENERS[char], None, False
-        self.top, self._step = {} if self.closer == "}" else [], self._member
+        self.top, self.key, self.closer = {} if closer == "}" else [], None, closer
+        self._after_comma, self._has_grown, self._step = False, True, self._member
         return True
 
     def _bare_value(self) -> bool:
@@ -233,6 +264,9 @@ class JsonReader:
 
     def _open_string(self, quote: str, context: str) -> bool:
         text, start = self.text, self.position
+        if quote == '"' and context != KEY and (simple := _PLAIN_STRING(text, start)):
+            self._string, self.position = None, simple.end()
+            return self._put(simple[1])
         if not self._is_final and (quote * 3).startswith(text[start : start + 4]):
             # An empty string, or the start of a triple quote: show it, and decide later.
             self._string, self._step = OpenString(quote, start + 1, context), self._reopen_string
@@ -282,7 +316,7 @@ class JsonReader:
         elif not is_same(plain(self.top[self.key]), plain(value)):
             reason = f"the key {excerpt(self.key)} is given twice, with different values"
             raise AmbiguousReplyError(reason, offset=self.position - 1, path=self.path)
-        self.key = None
+        self.key, self._has_grown = None, True
         self._step = self._separator
         if self.closer:
             return True

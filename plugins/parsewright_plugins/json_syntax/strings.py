@@ -21,7 +21,8 @@ _BODIES = {
 }
 
 _GAP = f"{SPACE}*+"
-_ANY_KEY = rf"(?:[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]|{BARE_KEY}){_GAP}[:：]"
+_QUOTED_KEY = rf"""(?:"(?:[^"\\\n]|\\.)*+"|[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]){_GAP}[:：]"""
+_ANY_KEY = rf"(?:{_QUOTED_KEY}|{BARE_KEY}{_GAP}[:：])"
 _COMMENT = r"//|/\*|#"
 _FENCE = r"```|~~~"
 # By the closer of the enclosing container: what surely follows a string, and what may.
@@ -38,8 +39,8 @@ _SURELY_NEXT = {
 _MAYBE_NEXT = {
     KEY: re.compile(r"(?<!\w['’])|(?!\w)"),
     "}": re.compile(
-        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}(?=[{QUOTES}]){_ANY_KEY}"
-        rf"|[ \t\r]*+\n{_GAP}(?:[,{QUOTES}]|{_ANY_KEY})|(?<!['’]) {_ANY_KEY}"
+        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
+        rf"|[ \t\r]*+\n{_GAP}(?:,|{_ANY_KEY})|(?<!s['’]) {_ANY_KEY}"
     ),
     "]": re.compile(rf"{_GAP}(?:{_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"),
 }
@@ -47,9 +48,11 @@ _MAYBE_NEXT[")"] = _MAYBE_NEXT["]"]
 _UNDECIDED = re.compile(
     rf"{_GAP}[,，]?{_GAP}(?:[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]?|{BARE_KEY}|[/`~.]{{1,2}})?{_GAP}\Z"
 )
-_OPENS_QUOTATION = re.compile(rf"(?:(?<=[\s(\[{{=:,{QUOTES}])[\"']|[“‘])(?=\S)(?!(?<=')\d\ds)")
+_OPENS_QUOTATION = re.compile(
+    rf"(?:(?<=[\s(\[{{=:,{QUOTES}])[\"']|(?<=[\s(=][fr])\"|[“‘])(?=\S)(?!(?<=')\d\ds)"
+)
 _OTHER_QUOTE = re.compile(rf"\\.|(?<!\w)[{QUOTES}]|[{QUOTES}](?!\w)", re.DOTALL)
-_SWALLOWED_KEY = re.compile(rf"[,\n]\s*+{_ANY_KEY}(?<=[{QUOTES}].)")
+_SWALLOWED_KEY = re.compile(rf"[,\n][ \t]*+{_QUOTED_KEY}")
 
 
 class OpenString:
@@ -78,15 +81,19 @@ class OpenString:
                 self.in_quotation = text[at - 1].isalnum() and text[after : after + 1].isalpha()
                 self.in_quotation &= text[at] in "'’"
             elif len(self.quote) > 1 or _SURELY_NEXT[self.context].match(text, after):
-                return self._close(text)
+                # Smart quotes are no one's syntax, so a straight one may well have closed them.
+                is_smart = not self.quote.isascii() and self.mend is None
+                return (is_smart and self._ends_earlier(text)) or self._close(text)
             elif not is_final and _UNDECIDED.match(text, after):
                 return False
-            elif self.mend is None and self._ends_earlier(text):
-                return True
-            elif self.context != KEY and _OPENS_QUOTATION.match(text, at):
-                self.in_quotation = True
-            elif _MAYBE_NEXT[self.context].match(text, after):
-                return self._close(text)
+            else:
+                is_key = self.context == KEY
+                self.in_quotation = not is_key and _OPENS_QUOTATION.match(text, at) is not None
+                may_close = not self.in_quotation and _MAYBE_NEXT[self.context].match(text, after)
+                if (is_key or not may_close) and self.mend is None and self._ends_earlier(text):
+                    return True
+                if may_close:
+                    return self._close(text)
             self.mend = "unescaped quote"
             self.scanned = after
 

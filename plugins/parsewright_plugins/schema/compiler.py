@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 from parsewright.errors import excerpt
 from parsewright_plugins.schema import leaves
 from parsewright_plugins.schema.shapes import (
+    SCHEMA_KEYWORDS,
     Choice,
     Entries,
     Field,
@@ -61,7 +62,8 @@ class Compiler:
         self.hazards: set[str] = set()
         self.is_plain_data = True
         """Whether decoded JSON already has the types that strict validation wants."""
-        self.has_optional_fields = False
+        self.minds_unknown_keys = False
+        """Whether a key that is no field's may still change the value, by being misspelt."""
         self.has_open_records = False
         self.has_raw_validators = False
         self._shapes: dict[str, Shape] = {}
@@ -146,15 +148,17 @@ class Compiler:
         for name, field in fields_of(node).items():
             keys, is_direct = accepted_keys(name, field, config)
             is_required = field.get("required", True) and field["schema"]["type"] != "default"
-            self.has_optional_fields |= not is_required
+            self.minds_unknown_keys |= not is_required
             shape = self.compile(field["schema"], config) if is_direct else Shape()
             fields.append(Field(keys, shape, is_required))
+        self.minds_unknown_keys |= all(each.keys[0] in SCHEMA_KEYWORDS for each in fields)
         extra = extra_behavior(node, config)
         self.has_open_records |= extra == "allow"
         return Record("an object", strict, config.get("title", ""), fields, extra)
 
     def _union(self, node: Node, config: Node) -> Shape:
         members = [self.compile(choice, config) for choice in choices_of(node)]
+        self.minds_unknown_keys |= not all(isinstance(each, Leaf | Choice) for each in members)
         return Union(" or ".join(dict.fromkeys(m.expected for m in members)), members=members)
 
 

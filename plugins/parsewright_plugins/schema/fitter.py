@@ -15,7 +15,7 @@ from parsewright_plugins.json_syntax import decode
 from parsewright_plugins.scalar import plain
 from parsewright_plugins.schema.compiler import Compiler, Node, adapter_for
 from parsewright_plugins.schema.leaves import fold, written
-from parsewright_plugins.schema.shapes import Items, Log, Record, describe, unwrapped
+from parsewright_plugins.schema.shapes import IGNORED, Items, Log, Record, describe, unwrapped
 
 Locate = Callable[[Path], int]
 
@@ -42,8 +42,8 @@ class Fitter:
         self._has_raw_validators = compiler.has_raw_validators
         self._hazard = re.compile("|".join(compiler.hazards)) if compiler.hazards else None
         # Forbidding extra keys is how a misspelt optional key is noticed.
-        self._extra: Any = None if compiler.has_open_records else "forbid"
-        self._has_shortcut = not (compiler.has_open_records and compiler.has_optional_fields)
+        self._extra: Any = "forbid" if compiler.minds_unknown_keys else None
+        self._has_shortcut = not (compiler.has_open_records and compiler.minds_unknown_keys)
 
     @classmethod
     def of(cls, target: Any, *, gives_data: bool = False) -> "Fitter":
@@ -93,9 +93,11 @@ class Fitter:
             value, mends = self.fit(candidate.value)
         except Misfit as misfit:
             raise _error(misfit.problems, locate) from misfit.__cause__
+        if not explaining:
+            mends = [mend for mend in mends if mend[0] != IGNORED][:1]
         placed = [
             Mend(name, locate(path) if explaining else candidate.start, path)
-            for name, path in (mends if explaining else mends[:1])
+            for name, path in mends
         ]
         return Explanation(value, (candidate.start, candidate.end), [*candidate.mends, *placed])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from parsewright import NOTHING
 from parsewright.limits import MAX_DIGITS
-from parsewright_plugins.scalar import Scalar, read_number
+from parsewright_plugins.scalar import Phrase, Scalar, read_number
 
 _TRUTHS = {
     **dict.fromkeys(["true", "yes", "on", "1", "是"], True),
@@ -26,6 +26,8 @@ def written(value: Any) -> Any:
     """A string or number as the text that it was written as."""
     if isinstance(value, Scalar):
         return NOTHING if value.value is None else value.text
+    if isinstance(value, Phrase):
+        return value.text
     if isinstance(value, str):
         return value
     return repr(value) if type(value) in (int, float) else NOTHING

@@ -4,6 +4,7 @@ Shapes convert and report. pydantic then checks constraints and builds the value
 """
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,8 +19,10 @@ from parsewright_plugins.schema import leaves
 from parsewright_plugins.schema.leaves import fold
 
 IGNORED = "ignored key"
-_SCHEMA_KEYWORDS = {"type", "required", "title", "description", "additionalProperties", "$defs"}
-_SCHEMA_KEYWORDS |= {"properties", "$schema", "definitions"}
+SCHEMA_KEYWORDS = {"type", "required", "title", "description", "additionalProperties", "$defs"}
+SCHEMA_KEYWORDS |= {"properties", "$schema", "definitions"}
+# Nothing, or a list in JSON that could not be read.
+_NO_ITEM = re.compile(r"""\s*+(?:\Z|\[\s*+["'\d{\[])""")
 _MAX_NOTES = 50
 
 
@@ -164,7 +167,7 @@ class Items(Shape):
         if isinstance(value, Scalar) and value.value == "":
             return []
         text = leaves.written(value)
-        is_blank = value is None or (text is not NOTHING and text.strip()[:1] in ("", "["))
+        is_blank = value is None or (text is not NOTHING and bool(_NO_ITEM.match(text)))
         is_blank |= isinstance(value, Scalar) and value.value is None
         if isinstance(value, list) or is_blank or not self.may_convert(log):
             return value
@@ -266,7 +269,7 @@ class Record(Shape):
         return (
             isinstance(inner, dict)
             and "properties" not in self._by_key
-            and value.keys() <= _SCHEMA_KEYWORDS
+            and value.keys() <= SCHEMA_KEYWORDS
             and any(map(self.field_for, inner))
         )
 

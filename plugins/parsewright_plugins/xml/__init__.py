@@ -40,6 +40,8 @@ class XMLOutputParser(TypedParser[Any]):
         if root is None:
             return None
         try:
+            if self.pydantic_object is None and not self.tags:
+                return {root.tag: self._shape(root)}, False
             found = self._fit(Candidate(0, 0, root), {}, explaining=False)
         except (OutputParserException, RecursionError):
             return None

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from parsewright.errors import OutputParserException, TruncatedReplyError, excerpt
 from parsewright.limits import LimitError
-from parsewright.text import Answer, Candidate, Place, Rank, scan
+from parsewright.text import Answer, Candidate, Place, Rank, scan, words
 from parsewright_plugins.xml.reader import NAME, START_TAG, XmlReader, read_well_formed
 from parsewright_plugins.xml.shapes import ordered
 
@@ -17,7 +17,8 @@ _HALF_TAG = re.compile(rf"<{NAME}(?:\s++{NAME}(?:\s*+=[^<>]*+)?)?\s*+\Z")
 _LOOSE_TAG = re.compile(rf"<{NAME}\s[^<>\n]*+>")
 _PROSE_FOLLOWS = re.compile(r"""[ \t]++[^\s<]|[`'".,:;)，。、]|[^\x00-\x7f]""")
 _PLAIN_HEAD = re.compile(
-    r"(?:[^<`~\n]*+\n)*+\s*+(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?(?=<\w)"
+    rf"(?!(?i:{words.REFUSAL.pattern}))(?:[^<`~\n]*+\n)*+\s*+"
+    r"(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?(?=<\w)"
 )
 _REASONING = re.compile(r"<(?i:think)|<eos>|<end_of_turn>")
 
@@ -26,7 +27,7 @@ def lone_element(text: str) -> Element | None:
     """The one well-formed element of a reply, if nothing around it could be an answer."""
     head = _PLAIN_HEAD.match(text)
     end = text.rfind(">") + 1
-    if not head or "<" in text[end:] or Answer(text).is_refusal:
+    if not head or text.find("<", end) > 0:
         return None
     root = read_well_formed(text[head.end() : end])
     if root is None or _REASONING.match(text, head.end()) or not (len(root) or root.text):

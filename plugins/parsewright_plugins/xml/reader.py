@@ -1,9 +1,8 @@
-"""Reads XML into elements: expat where it is well-formed, and a lenient reader elsewhere."""
+"""Reads XML into elements: by ElementTree if it is well-formed, or else leniently."""
 
 import re
 from html.entities import html5
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from parsewright import Mend
 from parsewright.errors import OutputParserException, TruncatedReplyError, excerpt
@@ -23,18 +22,14 @@ _MAY_GO_ON = re.compile(r"<(?:[/!?]|[^\W\d]|\Z)[^<>]{0,1000}+\Z|&#?\w{0,32}\Z|\r
 
 
 def read_well_formed(text: str) -> Element | None:
-    """Names stay as written, prefixes and all. `text` has no prolog, and so no entities."""
-    builder = TreeBuilder()
-    parser = expat.ParserCreate("utf-8")
-    parser.buffer_text = True
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
-    parser.CharacterDataHandler = builder.data
-    try:
-        parser.Parse(text, True)
-    except (expat.ExpatError, UnicodeError):
+    """`text` has no prolog, and so no entity definitions."""
+    # ElementTree would rewrite the names that are in a namespace.
+    if "=" in text and ("xmlns" in text or "xml:" in text):
         return None
-    return builder.close()
+    try:
+        return fromstring(text)
+    except (ParseError, UnicodeError):
+        return None
 
 
 class XmlReader:

@@ -14,19 +14,20 @@ Content = Callable[[Element, int], Any]
 def ordered(element: Element, depth: int = 1, content: Content | None = None) -> Any:
     """A leaf's text, or a list with an entry for each attribute, child and stretch of text."""
     entries: list[Any] = []
-    if element.keys():
-        entries += [{f"@{name}": value} for name, value in _attributes(element)]
     text = element.text
-    if not entries and not len(element):
+    if element.keys():
+        entries = [{f"@{name}": value} for name, value in _attributes(element)]
+    if not (entries or len(element)):
         return text if depth > 1 or (text and text.strip()) else []
     if depth >= MAX_DEPTH and len(element):
         raise nested_too_deeply()
     if text and not text.isspace():
         entries.append({"#text": text.strip()})
-    content = content or ordered
     for child in element:
-        is_leaf = not len(child) and not child.keys()
-        entries.append({child.tag: child.text if is_leaf else content(child, depth + 1)})
+        if len(child) or child.keys():
+            entries.append({child.tag: (content or ordered)(child, depth + 1)})
+        else:
+            entries.append({child.tag: child.text})
         if (text := child.tail) and not text.isspace():
             entries.append({"#text": text.strip()})
     return entries

@@ -15,7 +15,7 @@ from parsewright.errors import (
 )
 from parsewright.limits import MAX_ALIAS_GROWTH, MAX_DEPTH, LimitError, nested_too_deeply
 from parsewright.text import is_same
-from parsewright_plugins.scalar import Scalar, plain
+from parsewright_plugins.scalar import Phrase, Scalar, plain
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -53,7 +53,7 @@ class _Level:
 
 def read_documents(text: str, reply_length: int) -> list[Document]:
     try:
-        return _Builder(reply_length * MAX_ALIAS_GROWTH).build(text)
+        return _Builder(text, reply_length * MAX_ALIAS_GROWTH).build()
     except yaml.MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else 0
         reason = " ".join(filter(None, [error.context, error.problem]))
@@ -68,16 +68,17 @@ def read_documents(text: str, reply_length: int) -> list[Document]:
 
 
 class _Builder:
-    def __init__(self, room: int) -> None:
+    def __init__(self, text: str, room: int) -> None:
+        self._text = text
         self._room = room
         self._size = 0
         self._documents: list[Document] = []
         self._levels: list[_Level] = []
         self._anchors: dict[str, tuple[Any, int, int]] = {}
 
-    def build(self, text: str) -> list[Document]:
+    def build(self) -> list[Document]:
         event: Any
-        for event in yaml.parse(text, _LOADER):
+        for event in yaml.parse(self._text, _LOADER):
             kind, start = type(event), event.start_mark.index
             if getattr(event, "tag", None) and event.tag not in _KNOWN_TAGS:
                 raise OutputParserException(f"unknown tag {excerpt(event.tag)}", offset=start)
@@ -117,9 +118,21 @@ class _Builder:
                 if not isinstance(other, dict):
                     raise OutputParserException("expected a mapping to merge", offset=level.start)
                 value.update({key: member for key, member in other.items() if key not in value})
+        if type(value) is dict and len(value) == 1:
+            value = self._phrase(value, level.start) or value
         if level.anchor:
             self._anchors[level.anchor] = (value, self._size - level.size_before, level.height + 1)
         self._add(value, level.start, level.height + 1)
+
+    def _phrase(self, pair: dict[str, Any], start: int) -> Phrase | None:
+        [(key, member)] = pair.items()
+        is_item = bool(self._levels) and type(self._levels[-1].container) is list
+        # `- name: x` is meant as a record, whatever the type says.
+        if not (is_item and isinstance(member, Scalar)) or (key.isidentifier() and key.islower()):
+            return None
+        phrase = Phrase(pair)
+        phrase.text = f"{key}: {member.text}"
+        return phrase if self._text.startswith(phrase.text, start) else None
 
     def _alias(self, name: str, start: int) -> None:
         if name not in self._anchors:

@@ -1,0 +1,53 @@
+"""Times each parser on degenerate replies of 20 KB, 200 KB and 2 MB, under a 2 GB memory cap.
+
+python tests/benchmarks/hostile.py [TYPE]...
+"""
+
+import resource
+import sys
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+from timing import TooSlow, readable, seconds_for, time_limit
+
+from parsewright import OutputParserException, load
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from degenerate import SPECS, UNITS, repeated
+
+SIZES = (20_000, 200_000, 2_000_000)
+LIMIT_SECONDS = 30
+
+
+def seconds(read, reply):
+    def run():
+        with suppress(OutputParserException):
+            read(reply)
+
+    try:
+        with time_limit(LIMIT_SECONDS):
+            return seconds_for(run, 1)
+    except TooSlow:
+        return float("inf")
+
+
+def main():
+    resource.setrlimit(resource.RLIMIT_AS, (2 * 1024**3,) * 2)
+    print("| Parser | Slowest reply | 20 KB | 200 KB | 2 MB |\n|---|---|--:|--:|--:|")
+    for name in sys.argv[1:] or SPECS:
+        parser = load(SPECS[name])
+
+        def stream(reply, parser=parser):
+            deque(parser.parse_stream(reply[at : at + 50] for at in range(0, len(reply), 50)), 0)
+
+        for label, read in ((name, parser.parse), (f"{name}, streamed", stream)):
+            # The small size finds the suspects, and the large ones show how they grow.
+            ranked = sorted(UNITS, key=lambda unit: seconds(read, repeated(unit, SIZES[0])))
+            unit = max(ranked[-8:], key=lambda unit: seconds(read, repeated(unit, SIZES[1])))
+            times = [readable(seconds(read, repeated(unit, size))) for size in SIZES]
+            print(f"| {label} | `{unit!r}` |", " | ".join(times), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

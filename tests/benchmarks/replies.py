@@ -1,0 +1,108 @@
+"""Generated replies for the speed benchmark."""
+
+import json
+import random
+
+import yaml
+from pydantic import BaseModel
+
+SIZES = {"300 B": 300, "5 KB": 5_000, "250 KB": 250_000}
+
+_WORDS = [
+    "harbour",
+    "lantern",
+    "café",
+    "copper",
+    "城市",
+    "meadow",
+    "über",
+    "signal",
+    "温度",
+    "orchard",
+    "quiet",
+    "naïve",
+]
+
+
+class Item(BaseModel):
+    id: int
+    title: str
+    price: float
+    in_stock: bool
+    tags: list[str]
+    note: str | None
+
+
+class Catalogue(BaseModel):
+    shop: str
+    items: list[Item]
+
+
+def catalogue(size, seed=0):
+    """Data whose JSON is about `size` bytes long."""
+    draw = random.Random(seed)
+    items, length = [], 0
+    while length < size - 100:
+        item = {
+            "id": len(items) + 1,
+            "title": " ".join(draw.choices(_WORDS, k=3)),
+            "price": draw.randrange(100, 99999) / 100,
+            "in_stock": draw.random() < 0.7,
+            "tags": draw.choices(_WORDS, k=2),
+            "note": draw.choice([None, " ".join(draw.choices(_WORDS, k=2))]),
+        }
+        items.append(item)
+        length += len(clean(item).encode()) + 2
+    return {"shop": "北岸 Goods", "items": items}
+
+
+def clean(data):
+    return json.dumps(data, ensure_ascii=False)
+
+
+def fenced(data):
+    return f"Here is the catalogue you asked for:\n\n```json\n{clean(data)}\n```\n\nAnything else?"
+
+
+def bare_keys(value):
+    if isinstance(value, dict):
+        return "{" + "".join(f"{key}: {bare_keys(each)}, " for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + "".join(f"{bare_keys(each)}, " for each in value) + "]"
+    return clean(value)
+
+
+def _with_slip(data, old, new):
+    text = clean(data)
+    at = text.index(old, len(text) // 2)
+    return text[:at] + new + text[at + len(old) :]
+
+
+def trailing_comma(data):
+    return _with_slip(data, '], "note"', ',], "note"')
+
+
+def missing_comma(data):
+    return _with_slip(data, '], "note"', '] "note"')
+
+
+def comment(data):
+    return _with_slip(data, '], "note"', '], /* if any */ "note"')
+
+
+def as_yaml(data):
+    return f"```yaml\n{yaml.safe_dump(data, allow_unicode=True, sort_keys=False)}```"
+
+
+def as_xml(data):
+    """The reply, and its value in LangChain's shape."""
+    rows = [{key: str(item[key]) for key in ("id", "title", "price")} for item in data["items"]]
+    rows = rows * 2
+    cells = ("".join(f"<{key}>{text}</{key}>" for key, text in row.items()) for row in rows)
+    body = "".join(f"<item>{each}</item>\n" for each in cells)
+    value = {"shop": [{"item": [{key: text} for key, text in row.items()]} for row in rows]}
+    return f"```xml\n<shop>\n{body}</shop>\n```", value
+
+
+def in_chunks(text):
+    return [text[start : start + 4] for start in range(0, len(text), 4)]

@@ -1,0 +1,63 @@
+"""Times several functions side by side."""
+
+import signal
+import time
+from contextlib import contextmanager
+
+ROUNDS = 7
+ROUND_SECONDS = 0.02
+TIME_LIMIT = 5
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that no peer swallows it."""
+
+
+@contextmanager
+def time_limit(seconds):
+    def interrupt(*_):
+        raise TooSlow
+
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.alarm(seconds)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+
+
+def race(runners, is_right):
+    """Each runner's best seconds per call, or "wrong", or "too slow"."""
+    results, repeats = {}, {}
+    for name, run in runners.items():
+        try:
+            with time_limit(TIME_LIMIT):
+                results[name] = float("inf") if is_right(run()) else "wrong"
+        except TooSlow:
+            results[name] = "too slow"
+        except Exception:
+            results[name] = "wrong"
+        if results[name] == float("inf"):
+            results[name] = seconds_for(run, 1)
+            repeats[name] = max(1, int(ROUND_SECONDS / results[name]))
+    for _ in range(ROUNDS):
+        for name, count in repeats.items():
+            if results[name] < 0.5:
+                results[name] = min(results[name], seconds_for(runners[name], count))
+    return results
+
+
+def seconds_for(run, count):
+    start = time.perf_counter()
+    for _ in range(count):
+        run()
+    return (time.perf_counter() - start) / count
+
+
+def readable(seconds):
+    if isinstance(seconds, str):
+        return seconds
+    for unit, scale in (("s", 1), ("ms", 1e3), ("µs", 1e6)):
+        if seconds * scale >= 1 or unit == "µs":
+            return f"{seconds * scale:.3g} {unit}"
+    raise AssertionError

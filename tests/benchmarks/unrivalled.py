@@ -1,0 +1,121 @@
+"""The part of the speed benchmark that has no floor: other interfaces, and memory."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import tracemalloc
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+import replies
+from langchain_core.messages import AIMessage
+from pydantic import create_model
+from replies import Catalogue
+from timing import race, readable
+
+from parsewright import (
+    JsonOutputParser,
+    OutputParserException,
+    PydanticOutputParser,
+    as_runnable,
+    load,
+)
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from cases import read_cases
+
+
+def _quietly(parse, text):
+    with suppress(OutputParserException):
+        parse(text)
+
+
+def _work():
+    data = replies.catalogue(5_000)
+    text, typed = replies.fenced(data), PydanticOutputParser(pydantic_object=Catalogue)
+    chunks, loop = replies.in_chunks(text), asyncio.new_event_loop()
+    message, runnable = AIMessage(text), as_runnable(typed)
+    fields = {f"field_{number}": (str, ...) for number in range(10)}
+    spec = PydanticOutputParser(pydantic_object=create_model("Ten", **fields)).dict()
+    misfit = text.replace('"id": 20', '"id": "x"')
+    commented = text.replace(', "note"', ', // why\n "note"')
+
+    async def stream():
+        async def source():
+            for chunk in chunks:
+                yield chunk
+
+        return [snapshot async for snapshot in typed.aparse_stream(source())]
+
+    yield "Model, 5 KB: `explain`", lambda: typed.explain(text)
+    yield "Model, 5 KB: a comment in every item", lambda: typed.parse(commented)
+    yield "Model, 5 KB: error for a wrong field", lambda: _quietly(typed.parse, misfit)
+    yield "Model, 5 KB: error for a cut-off reply", lambda: _quietly(typed.parse, text[:-99])
+    yield "Model, 5 KB: from a LangChain message", lambda: typed.parse(message)
+    yield "Model, 5 KB: `as_runnable().invoke`", lambda: runnable.invoke(message)
+    yield (
+        "Model, 5 KB: `aparse`, with the event loop",
+        lambda: loop.run_until_complete(typed.aparse(text)),
+    )
+    yield "Model, 5 KB: `aparse_stream`", lambda: loop.run_until_complete(stream())
+    yield "Model, 5 KB: `parse_items`", lambda: list(typed.parse_items(chunks, at="items"))
+    yield "`load` of a ten-field model, again", lambda: load(spec)
+    regex = {"_type": "regex", "regex": r"Score: (\d+)", "output_keys": ["score"]}
+    for options, reply in [
+        ({"_type": "string"}, "hello"),
+        ({"_type": "enum", "values": ["red", "green"]}, "It looks green to me."),
+        ({"_type": "numbered-list"}, "1. Sand\n2. Prime\n3. Paint"),
+        ({"_type": "markdown-list"}, "- Sand\n- Prime\n- Paint"),
+        (regex, "Score: 9"),
+        ({"_type": "regex_dict", "output_key_to_format": {"to": "To"}}, "To: Graz"),
+        (
+            {"_type": "structured", "response_schemas": [{"name": "a", "description": ""}]},
+            '{"a": "b"}',
+        ),
+        ({"_type": "combining", "parsers": [regex, {"_type": "json"}]}, 'Score: 9\n\n{"a": 1}'),
+        ({"_type": "json_tools"}, '<tool_call>{"name": "go", "arguments": {"a": 1}}</tool_call>'),
+    ]:
+        yield f"`{options['_type']}`, short", lambda p=load(options), r=reply: p.parse(r)
+    cases = [(load(case["spec"]).parse, case["text"]) for case in read_cases()]
+    yield f"All {len(cases):,} labelled replies", lambda: [_quietly(*case) for case in cases]
+    command = [sys.executable, "-m", "parsewright", "parse", "json"]
+    yield (
+        "`parsewright parse json`",
+        lambda: subprocess.run(command, input=b"{}", capture_output=True, check=True),
+    )
+
+
+def print_unrivalled():
+    print("| Work | Time |\n|---|--:|")
+    for name, seconds in race(dict(_work()), lambda _: True).items():
+        print(f"| {name} | {readable(seconds)} |")
+
+
+def _peak(run):
+    tracemalloc.start()
+    run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def print_memory():
+    data, parser = replies.catalogue(10_000_000), JsonOutputParser()
+    clean = replies.clean(data)
+    baseline = _peak(lambda: json.loads(clean))
+    print(
+        f"\n| 10 MB reply | Peak memory over that of `json.loads` ({baseline / 1e6:.0f} MB) |\n|---|--:|"
+    )
+    for name, write in [
+        ("Clean", replies.clean),
+        ("Fenced", replies.fenced),
+        ("Python repr", repr),
+        ("One missing comma", replies.missing_comma),
+    ]:
+        text = write(data)
+        print(f"| {name} | {_peak(lambda text=text: parser.parse(text)) / baseline:.2f}× |")
+    chunks = (clean[start : start + 1000] for start in range(0, len(clean), 1000))
+    peak = _peak(lambda: deque(parser.parse_items(chunks, at="items"), maxlen=0))
+    print(f"| `parse_items` | {peak / baseline:.2f}× |")

@@ -1,0 +1,46 @@
+"""Replies of a model that is stuck, and a parser of each kind to give them to."""
+
+SCHEMA = {"title": "Row", "properties": {"a": {"type": "integer"}}, "required": ["a"]}
+REGEX = {"_type": "regex", "regex": r"a: (\d+)", "output_keys": ["a"]}
+SPECS = {
+    **{
+        name: {"_type": name}
+        for name in (
+            *("json", "xml", "json_tools", "string", "boolean", "datetime"),
+            *("comma-separated-list", "numbered-list", "markdown-list"),
+        )
+    },
+    "pydantic": {"_type": "pydantic", "schema": SCHEMA},
+    "number": {"_type": "pydantic", "schema": {"type": "integer"}},
+    "yaml": {"_type": "yaml", "schema": SCHEMA},
+    "enum": {"_type": "enum", "values": ["a", "no"]},
+    "regex": REGEX,
+    "regex_dict": {"_type": "regex_dict", "output_key_to_format": {"a": "a"}},
+    "combining": {"_type": "combining", "parsers": [REGEX, {"_type": "json"}]},
+}
+
+# Each is an opening, and the text that then repeats.
+UNITS = [
+    *(("", mark) for mark in "{[(<>}]\"'`~,:#&-*1a \n\\\0\ud800“"),
+    *(("", text) for text in ["```\n", "```json\n", "<think>", "</think>", "<think></think>x"]),
+    *(("", text) for text in ['{"a": 1}\n', "[1] ", "{a} ", "[a ", '{"a": }', "a: 1\n", "- a\n"]),
+    *(
+        ("", text)
+        for text in ["<a>1</a>", "<a> x ", "x <a> ", "<a b='", "</a>", "<!--", "<![CDATA["]
+    ),
+    *(("", text) for text in ["1. a\n", "a, ", "no ", "2024-01-02 ", "a\n\n", '{\\"', ',"', "<|"]),
+    *(('{"a": "', text) for text in ["x", '"', 'x" ', "\\", "\\n", "'", '" ', '", ', "<think>"]),
+    *(('{"a": ', text) for text in [" ", "a ", "1", "/*", "//\n", '1, "a": ', "(a) ", "/"]),
+    *(("[", text) for text in ["1,", "'a',", "{a: 1},", "1 ", "[],", '"a" ', "a\n", '{"a":1} ']),
+    *(("<a>", text) for text in ["&", "<", "<b/>", "x", "<b ", "&amp;", "<b c='1' "]),
+    *(("a: ", text) for text in [" ", "x: ", "#", "[a] ", "&a ", "x\n  ", "'"]),
+    ("<tool_call>", '{"name": "a"}</tool_call><tool_call>'),
+    ("<think></think>", ' "a'),
+    ("<think></think>", "\n"),
+    ("```\n", " "),
+]
+
+
+def repeated(unit, length):
+    opening, text = unit
+    return opening + text * (length // len(text))

@@ -1,0 +1,54 @@
+import pytest
+
+from parsewright import TruncatedReplyError
+from parsewright.text import answer_spans, blocks, unwrap
+
+
+def answer(reply):
+    return "".join(reply[start:end] for start, end in answer_spans(reply))
+
+
+@pytest.mark.parametrize(
+    ("reply", "kept"),
+    [
+        ("\ufeff<THINK>a<think>b</think>c</THINK>yes<|im_end|>", "yes"),
+        ('It\'s {"open": "so</think>yes', "yes"),
+        ("One. <thinking>x</thinking> Two.", "One.  Two."),
+        (
+            "<|channel|>analysis<|message|>no<|end|>"
+            "<|start|>assistant<|channel|>final<|message|>yes<|return|>",
+            "yes",
+        ),
+    ],
+)
+def test_reasoning_is_set_aside(reply, kept):
+    assert answer(reply) == kept
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"a": "x </think> y", "b": "<|im_end|>"}',
+        '{"a": "cut off at </think> [1]',
+        "Write `<think>` first.",
+        "1. Open with <think>\n2. Close with </think>",
+        "<a><![CDATA[</think>]]></a>",
+    ],
+)
+def test_markers_in_data_stay(reply):
+    assert answer(reply) == reply
+
+
+def test_open_reasoning_is_a_cut_off_reply():
+    with pytest.raises(TruncatedReplyError):
+        answer("<think>a<think>b</think>")
+
+
+def test_blocks():
+    text = "Intro\n````md\n```\ninner\n```\n````\nBye ```x, y```"
+    found = [(text[block.start : block.end].strip(), block.language) for block in blocks(text)]
+    assert found == [("Intro", None), ("```\ninner\n```", "md"), ("Bye", None), ("x, y", "")]
+
+
+def test_unwrap():
+    assert unwrap('```text\n**"C++."**\n```') == "C++"
