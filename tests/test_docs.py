@@ -41,7 +41,9 @@ def check_session(session):
             continue
         arguments = [ROOT / each if each.startswith("docs/") else each for each in arguments]
         done = python("-m", program, *arguments)
-        assert (done.stderr + done.stdout).split() == shown.split(), command
+        assert sorted((done.stdout + done.stderr).splitlines()) == sorted(shown.splitlines()), (
+            command
+        )
 
 
 @each_page

@@ -105,12 +105,28 @@ FAITHFUL = [
 ]
 
 scalars = st.sampled_from(
-    [0, 1, 2, -1, 10, 1.25, 2.5, True, None, "", "a", "ab", "1", "RED", "blue", "cat", "dog"]
-    + ["2024-01-02", "10:30:00", "P1D", str(uuid.UUID(int=1)), "https://example.org", "ftp://x"]
+    [
+        *(0, 1, 2, -1, 10, 1.25, 2.5, True, None, "", "a", "ab", "1", "RED", "blue", "cat", "dog"),
+        *("2024-01-02", "10:30:00", "P1D", str(uuid.UUID(int=1)), "https://example.org", "ftp://x"),
+    ]
 )
 keys = st.sampled_from(
-    ["value", "kind", "lives", "label", "children", "items", "a", "b", "x", "userName", "user_name"]
-    + ["from", "colour", "1", "red"]
+    [
+        *(
+            "value",
+            "kind",
+            "lives",
+            "label",
+            "children",
+            "items",
+            "a",
+            "b",
+            "x",
+            "userName",
+            "user_name",
+        ),
+        *("from", "colour", "1", "red"),
+    ]
 )
 data = st.recursive(
     scalars,

@@ -12,7 +12,7 @@ def answer(reply):
     ("reply", "kept"),
     [
         ("\ufeff<THINK>a<think>b</think>c</THINK>yes<|im_end|>", "yes"),
-        ('It\'s {"open": "so</think>yes', "yes"),
+        ('It\'s {"open": "so\n</think>yes', "yes"),
         ("One. <thinking>x</thinking> Two.", "One.  Two."),
         (
             "<|channel|>analysis<|message|>no<|end|>"

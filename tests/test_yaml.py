@@ -43,6 +43,12 @@ def test_fence_and_markers_in_a_block_scalar_are_data():
     assert parser.parse(reply.replace("[a #1]", "[a]")).title == "```py\n<think>x</think> #1\n```\n"
 
 
+def test_commas_as_in_json():
+    assert parser.parse('title: "Dune",\ntags: ["a"],\ncount: 1') == Note(
+        title="Dune", tags=["a"], count=1
+    )
+
+
 def test_anchors_and_untyped_scalars():
     note = parser.parse("title: &t a\ntags: [*t]\nextra: {n: 1, no: NO, zip: 010, on: true}")
     assert (note.tags, note.extra) == (["a"], {"n": 1, "no": "NO", "zip": "010", "on": True})
@@ -54,6 +60,10 @@ def test_anchors_and_untyped_scalars():
         ("Sure:\n\ntitle: a\ncount: many", r"count: .*line 4, column 8"),
         ("title: first line\nsecond line", "not valid YAML"),
         ('title: "open', "cut off"),
+        ("title: a\ntags:\n  1. x\n  2. y", "tags: expected a list"),
+        ("title: a\ntags:\n  - x\n   - y", "not indented like"),
+        ("title: a\ntags:\n- x\n- ...", "placeholder"),
+        ("title: <title>", "placeholder"),
         ("title:", "title: expected a string"),
         ("title: string\ntags:\n  - string", "type names"),
     ],

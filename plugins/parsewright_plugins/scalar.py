@@ -17,6 +17,8 @@ class Scalar:
     """What it is where no type is asked for."""
     is_number: bool = False
     """Whether its syntax makes it a number, as in JSON. In YAML and XML it may as well be text."""
+    is_folded: bool = False
+    """Whether it was joined from several lines, which may have been meant as a list."""
 
     @classmethod
     def untyped(cls, text: str) -> "Scalar":

@@ -191,15 +191,18 @@ def chart(ratios):
         colour = "#2a7f62" if ratio >= 1 else "#c0563b"
         parts += [
             f'<text x="4" y="{top + 11}">{label}</text>',
-            f'<rect x="{middle + min(width, 0):.0f}" y="{top}" width="{abs(width):.0f}" height="12" fill="{colour}"/>',
+            f'<rect x="{middle + min(width, 0):.0f}" y="{top}" '
+            f'width="{abs(width):.0f}" height="12" fill="{colour}"/>',
             f'<text x="{middle + max(width, 0) + 4:.0f}" y="{top + 11}">{ratio:.2f}×</text>',
         ]
     height = 40 + len(ratios) * step
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" font-family="sans-serif" font-size="11">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" '
+            'font-family="sans-serif" font-size="11">',
             '<rect width="100%" height="100%" fill="white"/>',
-            '<text x="4" y="16" font-weight="bold">Fastest right peer\'s time over ours (log scale)</text>',
+            '<text x="4" y="16" font-weight="bold">'
+            "Fastest right peer's time over ours (log scale)</text>",
             f'<path d="M{middle} 26V{height - 8}" stroke="gray"/>',
             *parts,
             "</svg>\n",

@@ -7,6 +7,7 @@ import sys
 import tracemalloc
 from collections import deque
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import replies
@@ -77,7 +78,7 @@ def _work():
         ({"_type": "combining", "parsers": [regex, {"_type": "json"}]}, 'Score: 9\n\n{"a": 1}'),
         ({"_type": "json_tools"}, '<tool_call>{"name": "go", "arguments": {"a": 1}}</tool_call>'),
     ]:
-        yield f"`{options['_type']}`, short", lambda p=load(options), r=reply: p.parse(r)
+        yield f"`{options['_type']}`, short", partial(load(options).parse, reply)
     cases = [(load(case["spec"]).parse, case["text"]) for case in read_cases()]
     yield f"All {len(cases):,} labelled replies", lambda: [_quietly(*case) for case in cases]
     command = [sys.executable, "-m", "parsewright", "parse", "json"]
@@ -106,7 +107,8 @@ def print_memory():
     clean = replies.clean(data)
     baseline = _peak(lambda: json.loads(clean))
     print(
-        f"\n| 10 MB reply | Peak memory over that of `json.loads` ({baseline / 1e6:.0f} MB) |\n|---|--:|"
+        f"\n| 10 MB reply | Peak memory over that of `json.loads` ({baseline / 1e6:.0f} MB) |"
+        "\n|---|--:|"
     )
     for name, write in [
         ("Clean", replies.clean),

@@ -1,6 +1,6 @@
 """Tools that find the answer in a reply, whatever its format. Public, for plugins."""
 
-from parsewright.text import words
+from parsewright.text import retractions, words
 from parsewright.text.answer import Answer
 from parsewright.text.candidates import Candidate, Rank, choose, is_same
 from parsewright.text.fences import FENCE, Block, blocks, is_code, unwrap
@@ -21,6 +21,7 @@ __all__ = [
     "is_labelled",
     "is_same",
     "label_rank",
+    "retractions",
     "scan",
     "unwrap",
     "words",

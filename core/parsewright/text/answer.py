@@ -1,15 +1,16 @@
 """A reply with its reasoning set aside."""
 
+from functools import cached_property
+
 from parsewright.errors import OutputParserException, TruncatedReplyError, cut_by_provider, excerpt
 from parsewright.reply import Ending
 from parsewright.text.reasoning import answer_spans
+from parsewright.text.retractions import asks_for_input
 from parsewright.text.words import REFUSAL
 
 
 class Answer:
     """What a parser reads. `text[i]` stands at `reply[start + i]`."""
-
-    __slots__ = ("ending", "explaining", "reply", "start", "text")
 
     def __init__(self, reply: str, *, explaining: bool = False) -> None:
         self.reply = self.text = reply
@@ -31,7 +32,11 @@ class Answer:
             position = end
         self.text = "".join(pieces)
 
-    @property
+    @cached_property
+    def asks_for_input(self) -> bool:
+        return asks_for_input(self.text)
+
+    @cached_property
     def is_refusal(self) -> bool:
         """Whether the text opens as a refusal or an apology does."""
         return REFUSAL.match(self.text[:300]) is not None

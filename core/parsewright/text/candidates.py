@@ -15,6 +15,7 @@ from parsewright.errors import (
 from parsewright.explanation import Explanation, Mend
 from parsewright.limits import LimitError
 from parsewright.text.answer import Answer
+from parsewright.text.retractions import RETRACTION
 
 
 class Rank(IntEnum):
@@ -51,10 +52,15 @@ def choose(
     A cut-off candidate is always an error. So is a broken one, unless a sound one outranks it.
     """
     distinct: dict[tuple[Rank, str], Candidate] = {}
+    retracted = None
     for candidate in candidates:
         if isinstance(candidate.error, TruncatedReplyError):
             raise candidate.error
-        if candidate.rank > Rank.EXAMPLE or not answer.is_refusal:
+        if candidate.rank > Rank.ASIDE and RETRACTION.match(answer.text, candidate.end):
+            distinct.clear()
+            reason = f"expected {expected}, found an answer that the reply then takes back"
+            retracted = AmbiguousReplyError(reason, offset=candidate.end)
+        elif _is_meant(candidate, answer):
             source = answer.text[candidate.start : candidate.end]
             distinct.setdefault((candidate.rank, source), candidate)
     misfit = None
@@ -68,7 +74,15 @@ def choose(
         misfit = misfit or error
         if rank >= Rank.LABELLED:
             break
-    raise misfit or answer.lacks(expected)
+    raise misfit or retracted or answer.lacks(expected)
+
+
+def _is_meant(candidate: Candidate, answer: Answer) -> bool:
+    """A reply that declines, or asks for its input, may still show what an answer is like."""
+    if candidate.rank > Rank.EXAMPLE:
+        return True
+    asks = candidate.rank is Rank.ASIDE and answer.asks_for_input
+    return not (asks or answer.is_refusal)
 
 
 def _choose_among(

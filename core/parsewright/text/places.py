@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from parsewright.text.candidates import Candidate, Rank
 from parsewright.text.fences import FENCE, is_code
-from parsewright.text.words import ANSWER, EXAMPLE, FINAL, RESULT, WORD_END, WORD_START
+from parsewright.text.retractions import DISOWNS, SUPPOSES, asks_for_input
+from parsewright.text.words import ANSWER, EXAMPLE, FINAL, REFUSAL, RESULT, WORD_END, WORD_START
 
 _LABEL = re.compile(
     rf"{WORD_START}(?:(?P<final>{FINAL} ?(?:{ANSWER}|{RESULT}))|{ANSWER}|(?P<example>{EXAMPLE}))"
@@ -76,17 +77,28 @@ def scan(text: str, opener: str, read: Callable[[Place], Candidate | int]) -> It
             position = candidate
             continue
         position = max(candidate.end, found.end())
-        if fence and is_code(language):
-            # In a program, only a value that is all there is counts as an answer.
-            is_first = gap_start == fence.end() and not text[gap_start : place.start].strip()
-            if not (is_first and place.stands_alone(position)):
-                gap_start = position
-                continue
-        if candidate.rank is Rank.PROSE:
-            rank = Rank.FENCED if fence else Rank.PROSE
-            candidate.rank = label_rank(text, fence.start() if fence else place.start, rank)
         gap_start = position
-        yield candidate
+        if (rank := _rank(place, position, fence)) is not None:
+            candidate.rank = rank if candidate.rank is Rank.PROSE else candidate.rank
+            yield candidate
+
+
+def _rank(place: Place, end: int, fence: re.Match[str] | None) -> Rank | None:
+    """The rank that a value's setting gives it, or None if it cannot be the answer."""
+    text, lead = place.text, place.lead.rstrip(" *`")
+    if fence:
+        # In a program, only a value that is all there is counts.
+        is_first = place.gap_start == fence.end() and not text[fence.end() : place.start].strip()
+        if is_code(place.language) and not (is_first and place.stands_alone(end)):
+            return None
+        return label_rank(text, fence.start(), Rank.FENCED)
+    if not lead or lead.endswith((":", "：")):
+        return label_rank(text, place.start, Rank.PROSE)
+    if DISOWNS.search(lead):
+        return None
+    is_supposed = SUPPOSES.search(lead) and asks_for_input(text)
+    is_aside = is_supposed or REFUSAL.match(text[:300])
+    return label_rank(text, place.start, Rank.ASIDE if is_aside else Rank.PROSE)
 
 
 @cache

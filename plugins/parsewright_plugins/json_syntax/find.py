@@ -14,7 +14,17 @@ from parsewright.errors import (
     excerpt,
 )
 from parsewright.limits import MAX_DEPTH, LimitError, nested_too_deeply
-from parsewright.text import Answer, Candidate, Place, Rank, blocks, is_labelled, scan, words
+from parsewright.text import (
+    Answer,
+    Candidate,
+    Place,
+    Rank,
+    blocks,
+    is_labelled,
+    retractions,
+    scan,
+    words,
+)
 from parsewright_plugins.json_syntax.escapes import unescape
 from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.tokens import ATOM, ELLIPSIS, PlaceholderError
@@ -32,6 +42,7 @@ _CITES = re.compile(
 )
 _PRESENTS = re.compile(r"(?i)(?:\b(?:is|are|was|were|be|gets?|gives?|returns?)|[:：`>是为])\W*\Z")
 _LOOKS_LIKE_JSON = re.compile(r"""[{｛]\s*+(?:["'“‘]|[\w$-]++\s*+[:：])|[\[［]\s*+["'“‘{\[]""")
+_HAS_KEY = re.compile(r"\{[^{}:=]{1,200}+[:=]")
 _SURPLUS = re.compile(r"(?:\s*+[}\]])++")
 _GOES_ON = re.compile(
     r"""\s*+,?\s*+(?:"[^"\n]*+"|'[^'\n]*+')\s*+:|(?:\s*+,|["'])[^{\[`}\]]*+[}\]]"""
@@ -45,7 +56,10 @@ _PLAIN_HEAD = re.compile(
     rf"(?!(?i:{words.REFUSAL.pattern}))(?:[^{{\[｛［<`~]*(?:\n|\A)|[^{{\[｛［<`~\"']*[:：] *+)"
     r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
 ).match
-_PLAIN_TAIL = re.compile(r"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^{}\[\]｛［<`~]*+)?\Z").match
+_PLAIN_TAIL = re.compile(
+    rf"(?!{retractions.RETRACTION.pattern})"
+    r"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^{}\[\]｛［<`~]*+)?\Z"
+).match
 
 
 def lone_value(text: str) -> str | None:
@@ -185,7 +199,11 @@ def _is_offered(place: Place, candidate: Candidate) -> bool:
     lead, source = place.lead, text[start:end]
     if _IN_CODE.search(lead) or (is_list and (_INDEXES.search(lead) or text[end : end + 1] == "(")):
         return False
-    if _CITATIONS.fullmatch(source) and (_CITES.search(lead) or not _PRESENTS.search(lead)):
+    if (
+        start
+        and _CITATIONS.fullmatch(source)
+        and (_CITES.search(lead) or not _PRESENTS.search(lead))
+    ):
         return False
     if is_labelled(text, start):
         return True
@@ -203,7 +221,7 @@ def _broken(place: Place, reader: JsonReader, error: OutputParserException) -> C
     text, start = place.text, place.start
     error.path = error.path or reader.path
     is_cut = isinstance(error, TruncatedReplyError)
-    is_json = _LOOKS_LIKE_JSON.match(text, start) is not None
+    is_json = _LOOKS_LIKE_JSON.match(text, start) or _HAS_KEY.match(text, start)
     is_set_apart = not place.lead.strip() or _INTRODUCED.search(place.lead) is not None
     has_data = any(level[0] for level in reader.stack) or bool(reader.top)
     has_containers = any(isinstance(member, dict | list) for member in reader.top)

@@ -185,10 +185,12 @@ class JsonReader:
         key = tokens.BARE_KEYS.match(self.text, self.position)
         if key is None:
             self._fail("a key")
-        if key.end() >= len(self.text) - 1 and not self._is_final and self.text[-1] not in COLONS:
+        if not self._is_final and self.text[key.end() : key.end() + 2] in ("", " ", '"', "'"):
             return False
         self._mend("bare key")
         self.key, self.position, self._step = key[0].replace("\\_", "_"), key.end(), self._colon
+        # The key may have lost only its opening quote.
+        self.position += self.text.startswith(('":', "':"), self.position)
         return True
 
     def _colon(self) -> bool:

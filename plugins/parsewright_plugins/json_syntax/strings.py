@@ -42,7 +42,10 @@ _MAYBE_NEXT = {
         rf"{_GAP}(?:{_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
         rf"|[ \t\r]*+\n{_GAP}(?:,|{_ANY_KEY})|(?<!s['’]) {_ANY_KEY}"
     ),
-    "]": re.compile(rf"{_GAP}(?:{_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"),
+    "]": re.compile(
+        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"
+        r"| ++(?:-?[0-9.]++|true|false|null)(?:[,\]]| ++[\"{\[]| ++(?:[0-9]|true|false|null))"
+    ),
 }
 _MAYBE_NEXT[")"] = _MAYBE_NEXT["]"]
 _UNDECIDED = re.compile(

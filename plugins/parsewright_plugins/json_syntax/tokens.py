@@ -55,8 +55,17 @@ _TYPE_NAME = re.compile(
     re.IGNORECASE,
 )
 _NOT_PLAIN = re.compile(
-    r"""["“”<>|;]|(?<!\w)['‘’]|['‘’](?!\w)|\s[-+*/=]\s+\d|\s[+=]|:\s|\s[A-Za-z_]\w*:(?!//)"""
-    r"|^[:=]|\.\.\.|…|^[-+.]$|^(?:tru|fals|nul)$|\s#"
+    "|".join(
+        [
+            r"""["“”«「<>|;]|(?<!\w)['‘’]|['‘’](?!\w)|\s#""",  # a quote, markup or a comment
+            r"\s[-+*/=]\s+\d|\s[+=]|^[\d.]+[*/+][\d.]+$",  # an expression
+            r":\s|\s[A-Za-z_]\w*:(?!//)|^[:=]",  # another key
+            r"\.\.\.|…|\betc\b|\band so (?:on|forth)\b|^等等?$",  # data left out
+            r"^(?:[-+.]|−.*|[\d.]+[eL]|[\d. ]+ [\d.]+)$",  # nearly a number
+            r"^(?:tru|fals|nul|nil|none|(?:(?:true|false|null)\W*)+)$",  # nearly a literal
+        ]
+    ),
+    re.IGNORECASE,
 )
 
 

@@ -167,9 +167,9 @@ class Items(Shape):
         if isinstance(value, Scalar) and value.value == "":
             return []
         text = leaves.written(value)
-        is_blank = value is None or (text is not NOTHING and bool(_NO_ITEM.match(text)))
-        is_blank |= isinstance(value, Scalar) and value.value is None
-        if isinstance(value, list) or is_blank or not self.may_convert(log):
+        is_no_item = value is None or (text is not NOTHING and bool(_NO_ITEM.match(text)))
+        is_no_item |= isinstance(value, Scalar) and (value.value is None or value.is_folded)
+        if isinstance(value, list) or is_no_item or not self.may_convert(log):
             return value
         log.mends.append(("one value as a list", path))
         return [value]

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from parsewright.errors import OutputParserException, TruncatedReplyError, excerpt
 from parsewright.limits import LimitError
-from parsewright.text import Answer, Candidate, Place, Rank, scan, words
+from parsewright.text import Answer, Candidate, Place, Rank, retractions, scan, words
 from parsewright_plugins.xml.reader import NAME, START_TAG, XmlReader, read_well_formed
 from parsewright_plugins.xml.shapes import ordered
 
@@ -27,7 +27,7 @@ def lone_element(text: str) -> Element | None:
     """The one well-formed element of a reply, if nothing around it could be an answer."""
     head = _PLAIN_HEAD.match(text)
     end = text.rfind(">") + 1
-    if not head or text.find("<", end) > 0:
+    if not head or text.find("<", end) > 0 or retractions.RETRACTION.match(text, end):
         return None
     root = read_well_formed(text[head.end() : end])
     if root is None or _REASONING.match(text, head.end()) or not (len(root) or root.text):

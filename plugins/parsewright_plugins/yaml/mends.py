@@ -42,13 +42,19 @@ def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
         entry = _ENTRY.match(line)
         assert entry is not None
         value, block_margin = line[entry.end() :].rstrip(), None
-        if _BLOCK_SCALAR.fullmatch(value):
+        if value.endswith(",") and entry["key"] and _is_delimited(value[:-1]):
+            line, mend = entry[0] + value[:-1], "trailing comma"
+        elif _BLOCK_SCALAR.fullmatch(value):
             block_margin = len(entry["lead"]) if entry["key"] else indent
         elif value[:1] in ("'", '"') and value.count(value[0]) == 1:
             open_quote = value[0]
         elif (entry["key"] or "-" in entry["lead"]) and (words := _as_text(value, aliases)):
             line, mend = f"{entry[0]}'{words.replace(chr(39), chr(39) * 2)}'", "unquoted text"
         yield line, mend
+
+
+def _is_delimited(value: str) -> bool:
+    return bool(_QUOTED.fullmatch(value) or _FLOW.fullmatch(value))
 
 
 def _as_text(value: str, aliases: set[str]) -> str | None:

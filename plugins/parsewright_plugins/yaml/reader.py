@@ -1,5 +1,6 @@
 """Builds data from PyYAML's events, keeping each plain scalar as it was written."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,7 @@ from parsewright_plugins.scalar import Phrase, Scalar, plain
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_LIST_MARKER = re.compile(r"\n[ \t]*+(?=- )")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _KNOWN_TAGS = {
     _STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")
@@ -103,11 +105,23 @@ class _Builder:
         is_key = self._levels and self._levels[-1].key is NOTHING
         is_key = is_key and type(self._levels[-1].container) is dict
         if not (is_key or event.style or event.tag == _STANDARD_TAG + "str"):
-            value = Scalar(text, None) if text in _NULLS else Scalar.untyped(text)
+            value = self._plain(text, start, event.end_mark.index)
         self._size += len(text) + 1
         if event.anchor:
             self._anchors[event.anchor] = (value, len(text) + 1, 0)
         self._add(value, start, 0)
+
+    def _plain(self, text: str, start: int, end: int) -> Scalar:
+        key = self._levels[-1].key if self._levels else None
+        if text in ("...", "…") or (text[:1] == "<" and text == f"<{key}>"):
+            reason = f"expected a value, found the placeholder {excerpt(text)}"
+            raise OutputParserException(reason, offset=start)
+        if end - start == len(text) and self._text.startswith(text, start):
+            return Scalar(text, None) if text in _NULLS else Scalar.untyped(text)
+        if marker := _LIST_MARKER.search(self._text, start, end):
+            reason = "expected more text, found a list item that is not indented like the others"
+            raise OutputParserException(reason, offset=marker.end())
+        return Scalar(text, text, is_folded=True)
 
     def _close(self) -> None:
         level = self._levels.pop()
