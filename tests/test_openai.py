@@ -56,11 +56,16 @@ def test_an_async_stream():
 
 
 @pytest.mark.parametrize(
-    ("missing_bytes", "error"), [(99, openai.APIConnectionError), (0, TruncatedReplyError)]
+    ("missing_bytes", "error", "message"),
+    [
+        # Some versions of the client wrap their transport's error, and some do not.
+        (99, Exception, "Connection error|peer closed connection"),
+        (0, TruncatedReplyError, "cut off"),
+    ],
 )
-def test_a_dropped_connection_never_ends_quietly(missing_bytes, error):
+def test_a_dropped_connection_never_ends_quietly(missing_bytes, error, message):
     response = streamed(chunks(["red, gre"], finish_reason=None), missing_bytes)
-    with serve(response) as server, connect(server) as client, pytest.raises(error):
+    with serve(response) as server, connect(server) as client, pytest.raises(error, match=message):
         stream = client.chat.completions.create(**ASK, stream=True)
         list(CommaSeparatedListOutputParser().parse_stream(stream))
 

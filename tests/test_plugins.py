@@ -200,7 +200,7 @@ def test_a_langchain_subclass_needs_only_its_import_changed():
         parsers.append(namespace["Verdict"](true_val="AYE"))
     theirs, ours = parsers
     parsewright.register(type(ours))
-    loaded = parsewright.load(theirs.asdict())
+    loaded = parsewright.load(theirs.asdict() if hasattr(theirs, "asdict") else theirs.dict())
     assert loaded == ours
     assert loaded.parse(" aye ") is theirs.parse(" aye ") is True
     assert loaded.get_format_instructions() == theirs.get_format_instructions()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from parsewright import NOTHING, Follower, OutputParserException
-from parsewright_plugins.json_syntax.find import lone_value
+from parsewright_plugins.json_syntax.quick import lone_value
 from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.strict import well_formed_prefix
 

@@ -1,14 +1,37 @@
-"""Shortcuts that turn nearly valid JSON into valid JSON, for the strict decoder."""
+"""Shortcuts: a reply that is plainly one value, and slips that can be mended in place."""
 
 import json
+import re
 from typing import Any
 
+from parsewright.text import retractions, words
 from parsewright_plugins.json_syntax.bulk import rewritten
 from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.strict import decode, fault_offset
 
 _NEAR = 60
 _SHORT = 600
+_PLAIN_HEAD = re.compile(
+    rf"(?!(?i:{words.REFUSAL.pattern}))(?:[^{{\[｛［<`~]*(?:\n|\A)|[^{{\[｛［<`~\"']*[:：] *+)"
+    r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
+).match
+_PLAIN_TAIL = re.compile(
+    rf"(?!{retractions.RETRACTION.pattern})"
+    r"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^{}\[\]｛［<`~]*+)?\Z"
+).match
+
+
+def lone_value(text: str) -> str | None:
+    """The text from the first bracket to the last, if nothing around it could be an answer."""
+    if not text or (text[0] in "{[" and text[-1] in "}]"):
+        return text
+    if head := _PLAIN_HEAD(text):
+        start = head.end()
+        end = text.rfind("}" if text[start] == "{" else "]") + 1
+        # `[]` and `[1]` may be a check box or a citation.
+        if end - start > 6 and _PLAIN_TAIL(text, end):
+            return text[start:end]
+    return None
 
 
 def decode_mended(text: str, error: ValueError) -> Any:
