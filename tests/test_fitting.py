@@ -177,6 +177,11 @@ def test_error_names_the_field_and_its_place():
     assert str(caught.value) == "[1].lives: expected an integer, found 'many' (line 3, column 27)"
 
 
+def test_an_unknown_tag_names_every_tag():
+    with pytest.raises(OutputParserException, match=r"kind: .*'cat'.*'dog'.*found 'cow'"):
+        parse(Cat | Dog, '{"kind": "cow"}')
+
+
 def test_explain_lists_conversions_and_ignored_keys():
     reply = '{"Kind": "cat", "lives": "9", "note": 1}'
     mends = PydanticOutputParser(pydantic_object=Cat).explain(reply).mends

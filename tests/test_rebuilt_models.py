@@ -102,6 +102,7 @@ FAITHFUL = [
     *map(holding, [tuple[int, str], tuple[int, ...], set[int], frozenset[Cat], dict[int, Colour]]),
     *map(holding, [dict[Colour, int], Any, dict, list, int | str | None, Literal["a", 1, None]]),
     holding(Nested),
+    create_model("Plain", __config__=ConfigDict(use_enum_values=True), value=(Colour, ...)),
 ]
 
 scalars = st.sampled_from(
@@ -244,6 +245,35 @@ def test_a_rule_outside_any_class_needs_the_type():
     assert load(spec, models=[target]).parse("[2, 1]") == [1, 2]
 
 
+def test_an_enum_with_a_fallback_needs_its_class():
+    class Open(enum.Enum):
+        OTHER = "other"
+
+        @classmethod
+        def _missing_(cls, value):
+            return cls.OTHER
+
+    parser, spec = stored(holding(Open))
+    assert parser.parse("{value: new}").value is Open.OTHER
+    assert check(spec)[1] == ["models=[Open]"]
+
+
+def test_namesakes_need_the_class_that_holds_them():
+    first, second = (create_model("Item", a=(kind, ...)) for kind in (int, str))
+    both = create_model("Both", first=(first, ...), second=(second, ...))
+    _, spec = stored(both)
+    assert "models=[Both]" in check(spec)[1]
+    assert load(spec, models=[both]).pydantic_object is both
+
+
+def test_scalars_from_a_yaml_file_follow_the_declared_type():
+    properties = {"a": {"type": "number", "enum": ["0.50"]}, "b": {"type": "string", "default": 1}}
+    schema = {"properties": properties, "additionalProperties": "no"}
+    parser = load({"_type": "pydantic", "schema": schema})
+    assert parser.parse('{"a": 0.5}').model_dump() == {"a": 0.5, "b": "1"}
+    assert "unexpected key" in outcome(lambda: parser.parse('{"a": 0.5, "c": 1}'))[1]
+
+
 def test_models_give_the_users_own_classes():
     _, spec = stored(Named)
     parser = pickle.loads(pickle.dumps(load(spec, models=[Colour, Cat])))
@@ -269,6 +299,8 @@ def test_a_namesake_with_other_fields_is_refused():
         ({"type": "string", "pattern": "("}, "not a usable schema"),
         ({"type": "string", "format": "postcode"}, "unknown format"),
         ("string", "expected a schema"),
+        ({"type": "string", "nullable": "perhaps"}, "type boolean"),
+        ({"type": "integer", "default": "abc"}, "type integer"),
     ],
 )
 def test_schemas_outside_the_allowlist_are_refused(member, message):

@@ -152,6 +152,24 @@ def test_items_that_were_handed_out_are_not_kept():
     assert first() is None
 
 
+def test_only_the_answers_items_are_handed_out():
+    assert list(plain.parse_items(['Example: ["x"]\nAnswer: ["a"]'])) == ["a"]
+    with pytest.raises(OutputParserException, match="pass at="):
+        next(plain.parse_items(['{"a": [1, 2]}']))
+
+
+def test_a_subclass_is_asked_whichever_way_it_is_called():
+    class Doubled(JsonOutputParser):
+        def parse(self, text):
+            return [item * 2 for item in super().parse(text)]
+
+    parser = Doubled()
+    assert parser.explain("[1]").value == parser({"content": "[1]"}) == [2]
+    assert list(parser.parse_items("[1]")) == parser.parse_noting_mends("[1]")[0] == [2]
+    with pytest.raises(TypeError, match="never be called"):
+        type("Ported", (JsonOutputParser,), {"parse_result": lambda self, result: None})
+
+
 def test_items_need_a_list():
     with pytest.raises(OutputParserException, match="expected a list at 'ref'"):
         list(orders.parse_items([ORDER], at="ref"))

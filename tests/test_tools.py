@@ -89,6 +89,11 @@ def test_streams_give_partial_calls():
     assert last == typed.parse(TAGGED)
 
 
+def test_a_stream_starts_again_after_a_lone_end_of_reasoning():
+    call = '<tool_call>{"name": "Stop", "arguments": {}}</tool_call>'
+    assert list(typed.parse_stream([call, "</think>", call]))[-1] == [Stop()]
+
+
 def test_spec_round_trip():
     rebuilt = pickle.loads(pickle.dumps(load(typed.dict())))
     assert rebuilt.dict() == typed.dict()

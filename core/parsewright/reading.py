@@ -23,6 +23,17 @@ class AnswerParser(BaseOutputParser[T]):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
     _keeps_reasoning: ClassVar[bool] = False
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        own = vars(cls)
+        if "parse" in own and "read" not in own:
+            # These would go round the subclass's `parse`, and so give another value.
+            for name in {"explain", "parse_noting_mends", "follow", "follow_items"} - own.keys():
+                setattr(cls, name, getattr(BaseOutputParser, name))
+        elif unused := own.keys() & {"parse_result", "aparse_result", "_parse_obj"}:
+            raise TypeError(f"{cls.__name__}.{min(unused)} would never be called; override parse")
+
     @abstractmethod
     def read(self, answer: Answer) -> Explanation[T]:
         """Read `answer.text`. Offsets, in the result and in errors, count from its start."""
@@ -35,7 +46,7 @@ class AnswerParser(BaseOutputParser[T]):
         if type(text) is str and len(text) <= MAX_REPLY_LENGTH:
             found = self.shortcut(text)
             return found[0] if found else self._read(text, explaining=False).value
-        return self.parse_noting_mends(text)[0]
+        return AnswerParser.parse_noting_mends(self, text)[0]
 
     def parse_noting_mends(self, reply: Any) -> tuple[T, bool]:
         text = self._text_of(reply)

@@ -57,7 +57,8 @@ def _installed_class(key: str) -> ParserClass:
         known = parser_types()
         if len(alike := [name for name in known if name.lower() == key.lower()]) == 1:
             return parser_class(alike[0])
-        raise SpecError(f"unknown parser type {excerpt(key)}; {did_you_mean(key, known)}")
+        hint = did_you_mean(key.removesuffix("OutputParser"), known)
+        raise SpecError(f"unknown parser type {excerpt(key)}; {hint}")
     if len(points) > 1:
         rivals = " and ".join(f"{_package(point)} ({point.value})" for point in points)
         raise PluginError(

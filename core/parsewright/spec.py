@@ -61,7 +61,8 @@ def build(spec: Any, context: Mapping[str, Any] | None) -> Parser:
     options = _in_known_case(spec, {"_type", "_version"})
     key = options.pop("_type", None)
     if not isinstance(key, str):
-        raise SpecError(f"expected a _type that names a parser, found {excerpt(key)}")
+        found = f"only the keys {excerpt(list(options))}" if key is None else excerpt(key)
+        raise SpecError(f"expected a '_type' that names a parser, found {found}")
     cls = parser_class(key)
     options = _in_known_case(_migrated(cls, key, options), _option_names(cls))
     try:
@@ -125,6 +126,8 @@ def _as_json(spec: Mapping[str, Any] | str | bytes) -> str:
         if isinstance(spec, bytes):
             return spec.decode()
         if isinstance(spec, str):
+            if spec.lower().endswith((".json", ".yaml", ".yml", ".toml")):
+                raise ValueError("to read a file, use load_file()")
             return spec
         return json.dumps(dict(spec) if isinstance(spec, Mapping) else spec, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError) as error:

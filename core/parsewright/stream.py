@@ -61,6 +61,7 @@ class _Stream:
         for piece in self._gate.filter(text, lambda: self.follower.in_data):
             if piece is None:
                 self._start_again()
+                news = False
             elif self.follower.feed(piece):
                 news = True
         return self.follower.feed_calls(self.transcript.calls.values()) or news

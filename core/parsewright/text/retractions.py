@@ -9,12 +9,13 @@ _HESITATES = any_of(
 )
 _CHANGES = any_of(
     r"""should(?:n['’]t)? (?:be|have), wrong, mistake, incorrect, not (?:right|correct), forgot,
-    missed, instead, drop, remove, i meant?, opposite, redo, fix, so:,
-    应该?[是为改], 错, 不对"""
+    missed, instead, drop, remove, i meant?, opposite, redo, fix,
+    so:, 应该?[是为改], 错, 不对"""
 )
 _TAKES_BACK = any_of(
-    r"""correction\b, scratch that, i take (?:that|it) back, just kidding, ignore (?:that|the above),
-    (?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not right), 更正, 不对[，。], 我收回"""
+    r"""correction\b, scratch that, i take (?:that|it) back, just kidding, ignore that,
+    ignore the above, (?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not right),
+    更正, 不对[，。], 我收回"""
 )
 # Matches where a value ends.
 RETRACTION = re.compile(

@@ -23,8 +23,14 @@ _CANNOT = any_of(
     """can['’]?t, cannot, can not, could ?n['’o]t, won['’]t, will not, unable to, not able to,
     do ?n['’o]t (?:have|know|see), not sure, must decline"""
 )
+# An apology for a slip declines nothing, unless a "but" follows.
+_MERE_APOLOGY = (
+    r"(?:(?:i['’]?m |i am |i |my )?(?:sorry|apolog\w++),? (?:for (?:the|any|my|that)|about)\b"
+    r"|抱歉，?(?:刚才|之前|我?[弄搞说写]错))"
+    r"[^.,;:!\n。，：！]{0,80}+\W*+(?!but\b|however\b|但)"
+)
 REFUSAL = re.compile(
-    r"\W*"
+    rf"\W*+(?:{_MERE_APOLOGY})?+"
     + any_of(
         rf"""(?:i['’]?m |i am )?(?:so |very |really )?(?:sorry|afraid)\b(?=[,.! ]+\w),
         i apologi[sz]e, (?:my )?apologies\b, unfortunately\b, as an ai\b,
@@ -43,10 +49,11 @@ CHATTER = re.compile(
         here(?:['’]s| is| are| you go| they are| it is)\b, the following\b, let me\b,
         (?:i )?hope (?:this|that|it|these)\b, feel free\b, if you\b, would you\b, do you\b,
         anything else\b, is there\b, need more\b, please (?:let|note|tell|feel)\b,
-        note(?::| that\b), (?:enjoy|good luck|thanks|thank you|happy \w+)[!.], as requested\b,
+        sorry (?:about|for)\b, note(?::| that\b),
+        (?:enjoy|good luck|thanks|thank you|happy \w+)[!.], as requested\b,
         based on\b, according to\b, (?:these|those) are\b, that['’]s (?:all|it|the)\b,
         好的[，。！], 当然[，。！可], 以下是, 下面是, 以上[是就], 希望(?:这|对|能|以上),
-        如果?[你您有需还], 注意?："""
+        如果?[你您有需还], 祝[你您], 注意?："""
     ),
     re.IGNORECASE,
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from parsewright import NOTHING, Follower, OutputParserException
+from parsewright.text import Rank, label_rank
 from parsewright_plugins.json_syntax.quick import lone_value
 from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.strict import well_formed_prefix
@@ -77,7 +78,7 @@ class JsonFollower(Follower):
         for opener in _OPENER.finditer(text):
             lead = (self._prose + text[max(0, opener.start() - 40) : opener.start()])[-40:]
             if opener[0] in self._openers and self._stands_out(opener[0], lead):
-                self._reader = self._new_reader()
+                self._reader = self._new_reader(lead)
                 return self._read(self._reader, text[opener.start() :])
         self._prose = (self._prose + text)[-40:]
         return False
@@ -87,7 +88,7 @@ class JsonFollower(Follower):
             return _LINE_START.search(lead) is not None and lead.rpartition("\n")[2][:1] != " "
         return opener == "{" or _SET_APART.search(lead) is not None
 
-    def _new_reader(self) -> JsonReader:
+    def _new_reader(self, lead: str) -> JsonReader:
         return JsonReader()
 
 
@@ -107,7 +108,7 @@ class ItemRules(Protocol):
 class _ItemReader(JsonReader):
     """Keeps the items of the list at one path out of the value, and hands them over instead."""
 
-    def __init__(self, at: tuple[str, ...], rules: ItemRules, items: list[Any]) -> None:
+    def __init__(self, at: tuple[str, ...] | None, rules: ItemRules, items: list[Any]) -> None:
         super().__init__(exact=True)
         self._at, self._rules, self._items = at, rules, items
         self.watched: list[Any] | None = None
@@ -147,7 +148,7 @@ class _ItemReader(JsonReader):
 
 class JsonItemFollower(JsonFollower):
     def __init__(self, at: tuple[str, ...], rules: ItemRules) -> None:
-        super().__init__("{" if at else "[")
+        super().__init__()
         self._at, self._rules = at, rules
         self._items: list[Any] = []
         self._readers: list[_ItemReader] = []
@@ -185,14 +186,17 @@ class JsonItemFollower(JsonFollower):
             return False
         reader, source = self._readers[0], lone_value(reply)
         rest = reader.text[reader.position :]
-        if not (reader.is_done and source) or source[0] not in self._openers:
+        if not (reader.is_done and source) or reader.watched is None:
             return False
-        if reader.watched is None or "}" in rest or "]" in rest:
+        if "}" in rest or "]" in rest:
             return False
         reader.watched.clear()
         return self._rules.accepts_rest(reader.root[0])
 
-    def _new_reader(self) -> JsonReader:
+    def _new_reader(self, lead: str) -> JsonReader:
         self._readers[1:] = []
-        self._readers.append(_ItemReader(self._at, self._rules, self._items))
+        is_example = label_rank(lead, len(lead), Rank.PROSE) is Rank.EXAMPLE
+        self._readers.append(
+            _ItemReader(None if is_example else self._at, self._rules, self._items)
+        )
         return self._readers[-1]

@@ -11,7 +11,9 @@ from parsewright_plugins.json_syntax.tokens import ELLIPSIS, PlaceholderError
 _IN_CODE = re.compile(r"(?:[A-Za-z0-9_\])]\s*+=\s*|[A-Za-z0-9_]\(|\breturn\s+|\$)\Z")
 _INDEXES = re.compile(r"[A-Za-z0-9_\])]\Z")
 _INTRODUCES = re.compile(r"[:：`>][ \t*]*+\Z")
-_PRESENTS = re.compile(r"(?i)(?:\b(?:is|are|was|were|be|gets?|gives?|returns?)|[:：`>是为])\W*\Z")
+_PRESENTS = re.compile(
+    r"(?i)(?:\b(?:is|are|was|were|be|or|gets?|gives?|returns?)|[:：`>是为或])\W*\Z"
+)
 _CITES = re.compile(
     r"(?i)(?:\b(?:see|in|by|per|to|refs?|references|sources?|studies)|文献|见)\W*\Z"
 )

@@ -1,6 +1,7 @@
 """Turns a pydantic core schema into shapes."""
 
 from collections.abc import Mapping
+from enum import Enum
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -132,7 +133,7 @@ class Compiler:
         self.is_plain_data &= all(type(option) in (str, int, bool) for option in given)
         if not all(isinstance(option, str) for option in options):
             self.hazards |= {_BARE_BOOLEAN if True not in options else "[01]", _BARE_BOOLEAN}
-        return Choice(f"one of {excerpt(options, 200)}", strict, options, bool(node.get("missing")))
+        return Choice(f"one of {excerpt(options, 200)}", strict, options, has_own_missing(node))
 
     def _entries(self, node: Node, config: Node, strict: bool) -> Shape:
         keys = self._part(node, "keys_schema", config)
@@ -167,6 +168,12 @@ def adapter_for(target: Any) -> TypeAdapter[Any]:
     adapter = TypeAdapter(target)
     adapter.rebuild()
     return adapter
+
+
+def has_own_missing(node: Node) -> bool:
+    """Whether an enum has a `_missing_` hook, and so may accept more than its values."""
+    bases = getattr(node.get("cls"), "__mro__", ())
+    return any("_missing_" in vars(base) for base in bases if base is not Enum)
 
 
 def fields_of(node: Node) -> dict[str, Node]:

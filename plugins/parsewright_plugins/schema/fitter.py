@@ -165,7 +165,7 @@ def _problem(fault: Any, data: Any, path: Path) -> tuple[str, Path]:
             data, path = data[step], (*path, step)
     if fault["type"] == "missing":
         return "missing", (*path, *fault["loc"][-1:])
-    message = excerpt(fault["msg"].removeprefix("Value error, "), 300)[1:-1]
+    message = excerpt(fault["msg"].removeprefix("Value error, ").rstrip(", "), 300)[1:-1]
     return f"{message}, found {describe(fault['input'])}", path
 
 

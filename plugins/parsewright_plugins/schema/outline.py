@@ -2,7 +2,8 @@
 
 from decimal import Decimal
 from enum import Enum
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -13,6 +14,7 @@ from parsewright_plugins.schema.compiler import (
     choices_of,
     extra_behavior,
     fields_of,
+    has_own_missing,
 )
 
 _CLASSES = {"model", "dataclass", "typed-dict", "enum"}
@@ -22,7 +24,8 @@ _CONFIG_WITH_NO_BEARING = {"title", "extra_fields_behavior", "validate_by_name",
 _CONFIG_WITH_NO_BEARING |= {"validate_by_alias", "serialize_by_alias", "hide_input_in_errors"}
 _RULE_NAMES = {
     "function": "a validator",
-    "post_init": "model_post_init",
+    "post_init": "a post-init hook",
+    "_missing_": "a _missing_ hook",
     "strict": "strict mode",
     "default_factory": "a default factory",
     "computed": "a computed field",
@@ -50,7 +53,9 @@ def is_repeatable(factory: Any) -> bool:
 def outlines(node: Node) -> dict[str, Any]:
     """Each class's own rules by its title, and under "" those outside any class."""
     outliner = _Outliner()
-    outliner.found[""] = outliner.outline(node, {})
+    outline = outliner.outline(node, {})
+    # A spec tells classes apart by title, so only the whole type can stand for namesakes.
+    outliner.found[""] = object() if outliner.has_namesakes else outline
     return outliner.found
 
 
@@ -61,13 +66,27 @@ def losses(original: dict[str, Any], rebuilt: dict[str, Any]) -> dict[str, str]:
         if outline != rebuilt.get(title):
             before, after = repr(outline), repr(rebuilt.get(title))
             named = (n for key, n in _RULE_NAMES.items() if before.count(key) > after.count(key))
-            lost[title] = next(named, "a rule")
+            lost[title] = next(named, "a rule") + _changed_field(outline, rebuilt.get(title))
     return lost
+
+
+def _changed_field(before: Any, after: Any) -> str:
+    if not (isinstance(before, _Fields) and isinstance(after, _Fields)):
+        return ""
+    changed = (field[0] for field in before.fields if field not in after.fields)
+    return next((f" on {name!r}" for name in changed), "")
+
+
+class _Fields(NamedTuple):
+    rules: dict[str, Any]
+    fields: list[tuple[Any, ...]]
+    extra: tuple[str, Any]
 
 
 class _Outliner:
     def __init__(self) -> None:
         self.found: dict[str, Any] = {}
+        self.has_namesakes = False
         self._definitions: dict[str, Node] = {}
         self._classes: dict[str, Any] = {}
         self._open: list[str] = []
@@ -114,19 +133,19 @@ class _Outliner:
         assert node is not None
         title = class_title(node)
         if self._classes.setdefault(title, node["cls"]) is not node["cls"]:
-            self.found[title] = object()
+            self.has_namesakes = True
         elif title not in self.found:
             self.found[title] = None
             own = self._own_rules(node)
             is_plain = outer is node and not _has_own_serializer(node)
             rules = own if is_plain else [own, "function" if outer is not node else "serializer"]
-            self.found[title] = self.found[title] or rules
+            self.found[title] = rules
         return f"class {title}"
 
     def _own_rules(self, node: Node) -> Any:
         if node["type"] == "enum":
             values = [member.value for member in node["members"]]
-            return [values, _constant(node.get("missing")), node.get("strict")]
+            return [values, ["_missing_"] * has_own_missing(node), node.get("strict")]
         config = node.get("config", {})
         inner = node.get("schema", node)
         rules = {
@@ -146,7 +165,7 @@ class _Outliner:
             for name, field in fields_of(inner).items()
         ]
         extras = self.outline(inner.get("extras_schema"), config)
-        return [rules, fields, extra_behavior(inner, config), extras]
+        return _Fields(rules, fields, (extra_behavior(inner, config), extras))
 
 
 def _class_within(node: Node) -> Node | None:
@@ -180,6 +199,8 @@ def _is_pydantic(function: Any) -> bool:
 
 
 def _constant(value: Any) -> Any:
+    if isinstance(value, attrgetter):
+        return repr(value)
     if isinstance(value, Enum):
         return f"a member of {type(value).__name__}"
     if isinstance(value, Decimal | float) and not isinstance(value, bool):

@@ -6,14 +6,15 @@ import keyword
 import re
 from typing import Any, Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from parsewright import SpecError
+from parsewright import NOTHING, SpecError
 from parsewright.errors import Path, did_you_mean, excerpt
 from parsewright_plugins.scalar import read_number
 from parsewright_plugins.schema import keywords
 from parsewright_plugins.schema.keywords import NOTES, Schema
+from parsewright_plugins.schema.leaves import to_boolean, to_number
 
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
 _SIZES = {"int32", "int64", "float", "double"}
@@ -23,14 +24,19 @@ _Literal: Any = Literal
 
 
 def check_keywords(schema: Schema, allowed: set[str], path: Path) -> None:
-    for word in schema:
-        is_note = word in NOTES or (word.startswith("x-") and word not in keywords.KNOWN)
-        if word in keywords.KNOWN and not (is_note or word in allowed):
-            raise SpecError("this keyword cannot be enforced here", (*path, word))
-        if not (is_note or word in allowed):
-            raise SpecError(
-                f"unknown keyword; {did_you_mean(word, allowed | NOTES)}", (*path, word)
-            )
+    for word, value in schema.items():
+        is_known = word in keywords.KNOWN
+        if word in allowed or word in NOTES or (word.startswith("x-") and not is_known):
+            continue
+        if word == "required":
+            reason = "name a required property in its object's list, `required: [...]`"
+        elif is_known:
+            reason = "this keyword cannot be enforced here"
+        elif isinstance(value, dict) and "type" in value and word not in ("not", "contains"):
+            reason = "unknown keyword; a field belongs under 'properties'"
+        else:
+            reason = f"unknown keyword; {did_you_mean(word, allowed | NOTES)}"
+        raise SpecError(reason, (*path, word))
 
 
 def implied_type(schema: Schema) -> str | None:
@@ -69,8 +75,7 @@ def options_type(schema: Schema, title: str | None, path: Path) -> Any:
     values = schema["enum"] if "enum" in schema else [schema["const"]]
     if not (isinstance(values, list) and values) or any(isinstance(v, dict | list) for v in values):
         raise SpecError("expected a list of scalars", (*path, "enum"))
-    if schema.get("type") == "string":
-        values = [value if isinstance(value, str | None) else json.dumps(value) for value in values]
+    values = [_as_declared(value, schema.get("type"), (*path, "enum")) for value in values]
     if title is None:
         return _Literal[tuple(values)]
     names = schema.get("x-names", [])
@@ -95,14 +100,42 @@ def class_name(title: str) -> str:
     return re.sub(r"\W", "_", title)
 
 
-def typed_default(built: Any, default: Any) -> Any:
-    """A default as its field's type, or as written if it is no valid value, as None often is."""
+def typed_default(built: Any, schema: Schema, path: Path) -> Any:
+    """A default as its field's type. Like pydantic, it need not meet the constraints."""
+    default = schema.get("default")
+    if "format" not in schema:
+        default = _as_declared(default, schema.get("type"), (*path, "default"))
     if default is None or type(default) is built:
         return default
     try:
         return TypeAdapter(built).validate_json(json.dumps(default))
-    except Exception:
+    except (ValidationError, PydanticUserError):
         return default
+
+
+def _as_declared(value: Any, kind: Any, path: Path) -> Any:
+    """A YAML file gives `0.50` as text and `10001` as a number, whatever the type says."""
+    if kind == "string" and isinstance(value, int | float):
+        return json.dumps(value)
+    if kind in ("integer", "number", "boolean") and isinstance(value, str):
+        converted = to_boolean(value) if kind == "boolean" else to_number(value)
+        if converted is NOTHING:
+            raise SpecError(f"expected a value of type {kind}, found {excerpt(value)}", path)
+        return converted
+    return value
+
+
+def flag(schema: Schema, word: str, path: Path) -> bool:
+    value = schema.get(word, False)
+    return bool(
+        value if isinstance(value, bool) else _as_declared(str(value), "boolean", (*path, word))
+    )
+
+
+def extra_rule(schema: Schema, path: Path) -> Schema | bool | None:
+    rule = schema.get("additionalProperties")
+    is_flag = rule is not None and not isinstance(rule, dict)
+    return flag(schema, "additionalProperties", path) if is_flag else rule
 
 
 def checked_class(cls: Any, schema: Schema, path: Path) -> Any:

@@ -85,12 +85,14 @@ class _Builder:
         if is_class and title in self._classes:
             return parts.checked_class(self._classes[title], schema, path)
         if keywords.NEEDS_CLASS in schema:
-            self.needed[title if is_class else "type"] = str(schema[keywords.NEEDS_CLASS])
+            self.needed[title if is_class else "<the whole type>"] = str(
+                schema[keywords.NEEDS_CLASS]
+            )
             return Any
         built = self._bare(schema, path, title, is_class)
         if schema.get("x-python") == "RootModel":
             built = self._model(title, RootModel, {"__annotations__": {"root": built}})
-        return _Union[built, None] if schema.get("nullable") else built
+        return _Union[built, None] if parts.flag(schema, "nullable", path) else built
 
     def _bare(self, schema: Schema, path: Path, title: str, is_class: bool) -> Any:
         if "$ref" in schema:
@@ -167,7 +169,7 @@ class _Builder:
         built = GenericAlias(tuple, (item, ...)) if python == "tuple" else GenericAlias(list, item)
         return (
             _Annotated[built, AfterValidator(parts.require_unique)]
-            if schema.get("uniqueItems")
+            if parts.flag(schema, "uniqueItems", path)
             else built
         )
 
@@ -175,7 +177,8 @@ class _Builder:
         word = "x-keys" if "x-keys" in schema else "propertyNames"
         keys = schema.get(word, {})
         keys = {"type": "string", **keys} if "$ref" not in keys and "anyOf" not in keys else keys
-        values = schema.get("additionalProperties", True)
+        values = parts.extra_rule(schema, path)
+        values = True if values is None else values
         if values is False:
             return _Annotated[dict[str, Any], Field(max_length=0)]
         arguments = (
@@ -185,7 +188,7 @@ class _Builder:
         return GenericAlias(dict, arguments)
 
     def _record(self, schema: Schema, path: Path, title: str) -> Any:
-        required, extra = schema.get("required", []), schema.get("additionalProperties")
+        required, extra = schema.get("required", []), parts.extra_rule(schema, path)
         if not isinstance(required, list) or not isinstance(schema.get("properties", {}), dict):
             raise SpecError("expected a mapping of properties and a list of required keys", path)
         properties = properties_of(schema)
@@ -210,7 +213,7 @@ class _Builder:
             field: dict[str, Any] = {"description": notes.get("description")}
             field |= {"alias": key} if name != key else {}
             if key not in required and not is_dict:
-                field["default"] = parts.typed_default(built, notes.get("default"))
+                field["default"] = parts.typed_default(built, notes, (*path, "properties", key))
             built = _Annotated[built, Field(**field)]
             annotations[name] = NotRequired[built] if is_dict and key not in required else built
         if is_dict:

@@ -23,6 +23,7 @@ SCHEMA_KEYWORDS = {"type", "required", "title", "description", "additionalProper
 SCHEMA_KEYWORDS |= {"properties", "$schema", "definitions"}
 # Nothing, or a list in JSON that could not be read.
 _NO_ITEM = re.compile(r"""\s*+(?:\Z|\[\s*+["'\d{\[])""")
+_ONE_OF = "expected one of"
 _MAX_NOTES = 50
 
 
@@ -350,6 +351,13 @@ class Union(Shape):
         if is_tied or any(place == path for _, place in branch.problems):
             branch = log.branch()
             return self.refuse(value, path, branch), branch
+        if tag := next((each for each in branch.problems if each[0].startswith(_ONE_OF)), None):
+            # No member has this tag, so name the tags of them all.
+            wrong = (problem for _, log in trials for problem, at in log.problems if at == tag[1])
+            expected = sorted({each.partition(", found ")[0] for each in wrong})
+            found = tag[0].partition(", found ")[2]
+            tags = " or ".join(each.removeprefix("expected ") for each in expected)
+            branch.problems = [(f"expected {tags}, found {found}", tag[1])]
         return fitted, branch
 
 
@@ -370,7 +378,7 @@ def describe(value: Any) -> str:
 def _cost(log: Log, path: Path) -> tuple[int, ...]:
     """Lower for the member of a union that the value was more likely meant as."""
     is_wrong_kind = any(place == path for _, place in log.problems)
-    is_wrong_tag = any(problem.startswith("expected one of") for problem, _ in log.problems)
+    is_wrong_tag = any(problem.startswith(_ONE_OF) for problem, _ in log.problems)
     ignored = sum(name == IGNORED for name, _ in log.mends)
     return is_wrong_kind, is_wrong_tag, len(log.problems), ignored, len(log.mends)
 

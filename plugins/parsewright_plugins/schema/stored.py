@@ -39,7 +39,7 @@ def restore(schema: Any, info: ValidationInfo, path: Path) -> Restored:
     except SpecError as error:
         raise SpecError(error.reason, path + error.path) from None
     for name, rule in needed.items():
-        missing_context(info, f"models=[{name}]", f"the {name} had {rule} that a spec cannot hold")
+        missing_context(info, f"models=[{name}]", f"{name} had {rule} that a spec cannot hold")
     return Restored(target, schema, tuple(models))
 
 

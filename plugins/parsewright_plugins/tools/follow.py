@@ -79,5 +79,5 @@ class ToolFollower(Follower):
     def snapshot(self) -> Any:
         arriving = self._calls or self._tagged
         partials = [partial for each in arriving if (partial := each.partial())]
-        self.weight = 32 * len(arriving) + arriving[-1].follower.weight
+        self.weight = sum(each.follower.weight for each in arriving[-1:]) + 32 * len(arriving)
         return self._present(partials) if partials else NOTHING
