@@ -63,7 +63,49 @@ IN_ANY_STYLE = [
     "<think>1. cyan\n2. pink</think>\n1. red\n2. green\n3. blue<|im_end|>",
     "好的，以下是三种颜色：red、green、blue。",
 ]
+FRUIT = ["apple", "pear", "plum"]
+CHINESE_FRUIT = ["苹果", "香蕉", "梨"]
 KEPT = [
+    ("水果有苹果、香蕉、梨等", CHINESE_FRUIT),
+    ("苹果、香蕉和梨", CHINESE_FRUIT),
+    ("常见的水果包括苹果、香蕉及梨等水果。", CHINESE_FRUIT),
+    ("苹果、香蕉、梨等等。", CHINESE_FRUIT),
+    ("初等、中等、高等", ["初等", "中等", "高等"]),
+    ("华为技术有限公司、腾讯", ["华为技术有限公司", "腾讯"]),
+    ("故宫、北京颐和园", ["故宫", "北京颐和园"]),
+    ("《飘》、《战争和人》", ["《飘》", "《战争和人》"]),
+    ("我的世界、原神", ["我的世界", "原神"]),
+    ("苹果，香蕉，梨。", CHINESE_FRUIT),
+    ("apple, pear, plum - hope that helps", FRUIT),
+    ("apple, pear, plum, among others", FRUIT),
+    ("apple, pear, plum, to name a few.", FRUIT),
+    ("apple, pear, plum (in no particular order)", FRUIT),
+    ("apple, pear, plum, and more!", FRUIT),
+    ("apple, pear, plum — let me know if you need more, or fewer", FRUIT),
+    ("apple, pear, plum\n\nNote: all are ripe, sweet and cheap", FRUIT),
+    ("Help, Yesterday, Let Me Love You", ["Help", "Yesterday", "Let Me Love You"]),
+    ("My plan:\n1. Think\n2. Pick\n\nThe fruit:\n1. apple\n2. pear\n3. plum", FRUIT),
+    ("Here is what you need to know:\n- apple\n- pear\n- plum", FRUIT),
+    ("1. Upgrade to version 2. It is faster", ["Upgrade to version 2. It is faster"]),
+    ("1. Open the page 2. Save", ["Open the page", "Save"]),
+    ("-a\n-b", ["a", "b"]),
+    ("- apple\n- pear\n- plum\n\n* Prices may vary", FRUIT),
+    ("- apple\n* pear\n+ plum", FRUIT),
+    ("没问题，步骤如下。\n\n1、苹果\n2、香蕉\n3、梨\n\n加油，坚持就是胜利！", CHINESE_FRUIT),
+    ("好嘞，整理了一下：\n\n苹果、香蕉、梨\n\n祝你玩得开心～", CHINESE_FRUIT),
+    ("Good choice, friend!\n\n- apple\n- pear\n- plum\n\nCheers, and enjoy!", FRUIT),
+    ("Sorry about that! apple, pear, plum", FRUIT),
+    ("apple, pear, plum. Hope this helps!", FRUIT),
+    ("apple, pear, plum!", FRUIT),
+    ("Try these: apple, pear, plum; enjoy!", FRUIT),
+    ("apple, pear, plum, enjoy!", FRUIT),
+    ("read, relax, enjoy", ["read", "relax", "enjoy"]),
+    ("苹果、香蕉、梨，希望对你有帮助！", CHINESE_FRUIT),
+    ("推荐：苹果、香蕉、梨。都很好吃。", CHINESE_FRUIT),
+    ("1. apple\n2. pear\n3. plum\n\nWant more, or is that enough?", FRUIT),
+    ("- apple\n- pear\n- plum\n\n*Prices may vary*", FRUIT),
+    ("耐心、学会等待", ["耐心", "学会等待"]),
+    ("自由、人人平等", ["自由", "人人平等"]),
     ("三原色是红、绿、蓝。", ["红", "绿", "蓝"]),
     ("E. coli\nB. subtilis", ["E. coli", "B. subtilis"]),
     ("1 egg\n2 figs", ["1 egg", "2 figs"]),
@@ -114,6 +156,19 @@ REFUSED = {
         "a, , b",
         "a, b, etc.",
         "Here is the list:",
+        "这个问题我不太清楚，换个问题吧",
+        "Note: none apply, sorry",
+        "none apply, sorry",
+        "我喜欢苹果、香蕉",
+        "Before I answer, I need to know:\n1. Your budget\n2. Your dates",
+        "Could you tell me:\n- your age\n- your city",
+        "- apple\n- pear\n\n* plum",
+        "1. Mix\nStir, then wait.\n2. Bake",
+        "1. Open the valve\nslowly, then wait.",
+        "no idea, really",
+        "Not sure, maybe apples",
+        "There are none, as far as I know.",
+        "Hmm, hard to say",
     ],
     AmbiguousReplyError: [
         "a, b and c",
@@ -261,6 +316,21 @@ def test_the_shortcut_agrees_with_explain(pairs):
     if quick := COMMAS.shortcut(text):
         found = COMMAS.explain(text)
         assert quick == (found.value, bool(found.mends))
+
+
+MARKERS = st.sampled_from(["- ", "- ", "1. ", "2. ", "2. ", "3. ", "  - ", "-  "])
+BODIES = ["a", "**b**", "- -", "...", "x 2. y", "Sorry, no", "Answer:", "c ", "d\r", "</think>", ""]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.tuples(MARKERS, st.sampled_from(BODIES)), min_size=2, max_size=3), st.data())
+def test_the_marked_shortcuts_agree_with_explain(lines, data):
+    for parser, usual in ((NUMBERS, ["1. ", "2. ", "3. "]), (BULLETS, ["- "] * 3)):
+        markers = data.draw(st.sampled_from([usual, [marker for marker, _ in lines]]))
+        text = "\n".join(marker + body for marker, (_, body) in zip(markers, lines, strict=False))
+        if quick := parser.shortcut(text):
+            found = parser.explain(text)
+            assert quick == (found.value, bool(found.mends))
 
 
 PIECES = [*",.:;\"'`[](){}*-#| \n、。", "1. ", "2. ", "a", "The", " are ", " and ", "```", "Sure"]

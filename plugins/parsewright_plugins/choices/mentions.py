@@ -29,6 +29,8 @@ class Setting(NamedTuple):
     """It ends its phrase, unlike "negative" in "some negative remarks"."""
     is_asserted: bool = False
     """It is what the sentence concludes: "so it is negative"."""
+    is_passing: bool = False
+    """It describes some other thing, as in "some negative remarks"."""
     is_stressed: bool = False
     fills_line: bool = False
     is_correction: bool = False
@@ -74,6 +76,7 @@ def _judge(before: str, name: str, after: str, is_exact: bool) -> Setting | None
         is_asserted=bool(
             words.ENDORSED.match(after) or (stands and words.ASSERTION.search(clause))
         ),
+        is_passing=not stands and _is_passing(sentence, name, after),
         is_stressed=before.endswith("**") and after.lstrip(".").startswith("**"),
         fills_line=not line.strip(_DECORATION),
         is_correction=stands and words.CORRECTION.search(before[-40:]) is not None,
@@ -85,9 +88,9 @@ def _is_mere_word(sentence: str, name: str, after: str, *, stands: bool, is_exac
         return not sentence.lower().endswith("non-")
     if after.startswith("-") and after[1:2].isalnum():
         return not words.TOPIC_AFTER_HYPHEN.match(after)
-    if words.NUMBER_SIGN.match(name + after):
+    if words.IDIOM.match(name + after) or words.CONFIDENCE_BEFORE.search(sentence[-32:]):
         return True
-    if words.CONFIDENCE_BEFORE.search(sentence[-32:]) or words.CONFIDENCE_AFTER.match(after):
+    if not stands and words.SPEAKER.search(sentence[-32:]):
         return True
     if sequel := words.EVERYDAY.get(name.lower()):
         is_letter_inside_sentence = name == "A" and sentence.rstrip()[-1:].isalpha()
@@ -106,6 +109,10 @@ def _stance(sentence: str, clause: str, after: str, *, stands: bool) -> Stance:
     is_reply_then_question = stands and not clause.strip(_DECORATION) and after[:1] in ",，"
     if (is_question and not is_reply_then_question) or words.SUPPOSITION.search(clause):
         return Stance.IGNORED
+    contrast = words.CONTRAST.match(after)
+    is_outgrown = contrast and words.FIRST_IMPRESSION.search(sentence + contrast[0])
+    if is_outgrown or _is_quoted(sentence, after):
+        return Stance.IGNORED
     if words.REJECTED.match(after):
         return Stance.DENIED
     negations = list(words.NEGATION.finditer(clause))
@@ -115,7 +122,23 @@ def _stance(sentence: str, clause: str, after: str, *, stands: bool) -> Stance:
         return Stance.DENIED
     if negations or words.HEDGE.search(clause) or words.CONDITION.match(sentence):
         return Stance.DOUBTED
-    return Stance.AFFIRMED
+    is_set_aside = contrast and words.IMPRESSION.search(clause)
+    return Stance.DOUBTED if is_set_aside or words.LOW_SCORE.match(after) else Stance.AFFIRMED
+
+
+def _is_passing(sentence: str, name: str, after: str) -> bool:
+    is_plain_word = name.isalpha() and not name.isupper()
+    is_before_noun = is_plain_word and words.OTHER_NOUN.match(after) is not None
+    return is_before_noun and not words.PREDICATE.search(sentence[-48:])
+
+
+def _is_quoted(sentence: str, after: str) -> bool:
+    """Whether a name is among somebody else's words. Quotes around it alone only stress it."""
+    if words.REPORTED.search(sentence[-32:]):
+        return True
+    opening = words.OPEN_QUOTE.search(sentence)
+    closing = opening and words.CLOSE_QUOTE.match(after)
+    return bool(opening and closing and (opening["words"] + closing["words"]).strip(".,!"))
 
 
 def _after_last(boundary: re.Pattern[str], text: str) -> str:

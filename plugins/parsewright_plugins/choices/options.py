@@ -11,6 +11,7 @@ from parsewright.text import answer_spans, unwrap
 from parsewright.text.words import CJK
 
 _FORMS: Final = ("NFC", "NFD")
+_YES_AND_NO: Final = {"true": 0, "false": 1, "是": 0, "否": 1, "不是": 1}
 _LETTER = r"[^\W\d_]"
 _ALPHANUMERIC = rf"[^\W_{CJK}]"
 # A sign ("A-", "-1") or a dash between digits ("1-2") is part of the name.
@@ -105,5 +106,5 @@ def _name_pattern(name: str) -> str:
 @lru_cache(maxsize=64)
 def boolean_options(true_word: str = "YES", false_word: str = "NO") -> Options:
     is_default = (fold(true_word), fold(false_word)) == ("yes", "no")
-    synonyms = [("true", 0), ("false", 1)] if is_default else []
+    synonyms = _YES_AND_NO.items() if is_default else ()
     return Options([(spell(true_word), True), (spell(false_word), False)], synonyms)

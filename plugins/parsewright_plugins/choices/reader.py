@@ -85,7 +85,9 @@ class _Prose:
         self._answer = answer
         self._text = answer.text
         self._expected = _expected(options)
-        self._mentions = find_mentions(self._text, options)
+        mentions = find_mentions(self._text, options)
+        self._start = _last_retraction(self._text, mentions[0].end) if mentions else 0
+        self._mentions = [mention for mention in mentions if mention.start >= self._start]
         self._live = [
             mention
             for mention in self._mentions
@@ -98,7 +100,7 @@ class _Prose:
             later = [each for each in self._live if each.start > decisive[-1].start]
             return self._agreed(decisive, [each for each in later if each.setting.is_correction])
         affirmed = [each for each in self._live if each.setting.stance is Stance.AFFIRMED]
-        if not affirmed or self._answer.is_refusal:
+        if not affirmed or self._declines(affirmed[0]):
             if listed := [each for each in self._mentions if each.is_listed]:
                 self._agreed(listed)
             raise self._answer.lacks(self._expected)
@@ -112,10 +114,26 @@ class _Prose:
         offered += [each for each in affirmed if each.setting.is_stressed]
         if last is affirmed[-1] and last.setting.is_asserted:
             offered.append(last)
-        if not offered:
-            return self._undenied(self._agreed(affirmed, self._live))
         rivals = [each for each in self._live if each.setting.stands or each.setting.is_asserted]
+        if not offered:
+            offered, rivals = [each for each in affirmed if not each.setting.is_passing], self._live
+        if not offered or self._gives_another_verdict(offered[0]):
+            raise self._answer.lacks(self._expected)
         return self._undenied(self._agreed(offered, rivals))
+
+    def _declines(self, first: Mention) -> bool:
+        if not self._answer.is_refusal:
+            return False
+        is_softened = first.setting.stands and words.REGRET.fullmatch(self._text, 0, first.start)
+        return not is_softened or words.DECLINES.search(self._text) is not None
+
+    def _gives_another_verdict(self, chosen: Mention) -> bool:
+        """Whether `chosen` only explains an opening verdict: "Critical. The load is high"."""
+        verdict = words.OPENING_VERDICT.match(self._text, 0, chosen.start)
+        if not verdict or self._mentions[0].start < verdict.end():
+            return False
+        reasons = self._text[verdict.end() : chosen.start]
+        return len(reasons.split()) > 1 and not words.CONCLUSION.search(reasons)
 
     def _labelled(self) -> dict[Rank, list[Mention]]:
         """The mentions that follow a label, by its rank. A label on anything else is an error."""
@@ -123,7 +141,7 @@ class _Prose:
         strays: dict[tuple[Rank, bool], OutputParserException] = {}
         answered = set()
         starts = [mention.start for mention in self._mentions]
-        for label in words.LABEL.finditer(self._text):
+        for label in words.LABEL.finditer(self._text, self._start):
             is_firm = bool(label["answer"] or label["colon"])
             rank = Rank.FINAL if label["final"] else Rank.LABELLED if is_firm else Rank.PROSE
             kind = (rank, bool(label["answer"] and label["colon"]))
@@ -164,6 +182,12 @@ class _Prose:
                 reason = f"expected {self._expected}, found {name} both given and denied"
                 raise AmbiguousReplyError(reason, offset=other.start)
         return chosen
+
+
+def _last_retraction(text: str, start: int) -> int:
+    """Where the reply has taken back all that it said before, or 0."""
+    found = words.RETRACTION.finditer(text, start)
+    return max((each.end() for each in found if words.SECOND_THOUGHTS.search(each[0])), default=0)
 
 
 def _is_verdict(text: str) -> bool:

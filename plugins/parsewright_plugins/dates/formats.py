@@ -50,6 +50,7 @@ class Format:
         self._pieces = _DIRECTIVE.split(text)
         directives = self._pieces[1::2]
         self.needs_zone = "%z" in directives
+        self.has_hour = not {"%H", "%I", "%X", "%c"}.isdisjoint(directives)
         self.is_utc = self._pieces[-1].endswith("Z")
         numeric = _NUMERIC_DATE.search(text)
         self.order = "".join(numeric.group(1, 3, 4)) if numeric else ""

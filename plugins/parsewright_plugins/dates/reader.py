@@ -43,9 +43,10 @@ def _read_prose(answer: Answer, layout: Format) -> Explanation[datetime]:
     ranks = [_rank(text, sentence, layout) for sentence in dated]
     best = max(ranks, default=Rank.ASIDE)
     expected = f"a complete date, as {layout.sketch}"
-    if not dated and not answer.is_refusal:
+    declines = answer.is_refusal or words.DISCLAIMER.search(text)
+    if not dated and not declines:
         return choose(answer, _in_own_format(text, layout), expected)
-    if best < (Rank.LABELLED if answer.is_refusal else Rank.PROSE):
+    if best < (Rank.LABELLED if declines else Rank.PROSE):
         raise answer.lacks(expected)
     peers = [sentence for sentence, rank in zip(dated, ranks, strict=True) if rank == best]
     readings = [(sentence, sentence.moment(layout.order)) for sentence in peers]
@@ -57,6 +58,9 @@ def _read_prose(answer: Answer, layout: Format) -> Explanation[datetime]:
         if sentence.having("time") or moment.date() not in timed_days
     ]
     found: Explanation[datetime] = choose(answer, candidates, expected)
+    for sentence in peers if layout.has_hour and not timed_days else ():
+        for token in sentence.having("day_part"):
+            raise fault(token, "it gives no hour")
     if best is Rank.PROSE:
         _check_undated(sentences, readings[0][1], has_time=bool(timed_days))
         # Today's date is only where "in two weeks" counts from.

@@ -120,6 +120,14 @@ GLUE = re.compile(
 TIME_WORD = re.compile(r"(?<![a-z] )\b[ap]\.?m\b|\b(?:not|before|after)\b", re.IGNORECASE)
 """Changes the meaning of a time that stands near it."""
 TODAY = re.compile(r"\btoday\b|\bcurrent date\b|今天", re.IGNORECASE)
+DISCLAIMER = re.compile(
+    any_of(
+        r"""\bI (?:can ?not|can['’]t|do ?n['’o]t|am unable to) (?:tell|say|know|determine|find),
+        \bmy (?:training|knowledge), 我(?:无法|不知道), 我的(?:知识|训练)"""
+    ),
+    re.IGNORECASE,
+)
+"""Shows that a date in the reply is not the one that was asked for."""
 AT = re.compile(r"\b(?:at|around) \Z", re.IGNORECASE)
 OTHER_ZONE = re.compile(
     r"[ ,(\[]*+(?:in )?(?:(?-i:[A-Z]{2,5}\b|[A-Z]\w+/[A-Z]|Eastern|Pacific|Central|Mountain)"

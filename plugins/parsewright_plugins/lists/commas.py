@@ -17,7 +17,7 @@ _NOT_A_YEAR = r"(?!\d{4}(?:(?<=[a-z] \d, ....)|(?<=[a-z] \d\d, ....)))"
 _is_clean = re.compile(
     rf"{_CLEAN_ITEM}(?:, {_NOT_A_YEAR}{_CLEAN_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++"
 ).fullmatch
-_find_chinese_talk = re.compile("[我你您请歉和及是的]").search
+_find_chinese_talk = re.compile(f"[歉和及是有的等希祝]|{words.CHINESE_TALK.pattern}").search
 _has_no_talk = words.TALK.isdisjoint
 
 _QUOTED = (
@@ -45,7 +45,6 @@ _SPACED = re.compile(r",\s|[，、]")
 _WHOLE_QUOTED = re.compile(_QUOTED)
 _FINAL_CONJUNCTION = re.compile(r"(?:and|or|&) |以及")
 _INNER_CONJUNCTION = re.compile(rf"{_ENCLOSED}|( and | or )")
-_CHINESE_CONJUNCTION = re.compile("(.+?)(?:以及|和)(.+)")
 _COMMA_IN_NUMBER = re.compile(r"\d,(?!\d{3}(?!\d))\d")
 _ONE_NUMBER = re.compile(r"\A\d\d?,\d{3}\Z|[$€£¥]\d{1,3},\d{3}(?!\d)|\d,000(?!\d)")
 _LAST_WORD = re.compile(r"[\w.]{1,12}\Z")
@@ -99,7 +98,9 @@ def without_stop(text: str) -> str:
         and not ends_in_abbreviation(text[:-1])
     ):
         return text[:-1]
-    return text
+    # After a capital, the mark may be part of a name, as in "Yahoo!".
+    is_exclaimed = text.count("!") == 1 and text.rpartition(" ")[2].islower()
+    return text.removesuffix("!") if is_exclaimed else text
 
 
 def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False) -> list[str]:
@@ -151,10 +152,11 @@ def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[st
     """The last piece as one item, or as two where a conjunction stands in for a comma."""
     if others and (conjunction := _FINAL_CONJUNCTION.match(final)):
         return [_unquoted(final[conjunction.end() :].strip())]
-    if others and (pair := _CHINESE_CONJUNCTION.fullmatch(final[:100])) and len(final) <= 100:
-        # Beside a single character, 和 is more likely part of a word, as in 共和国.
-        shortest = min(2, *map(len, others))
-        return list(pair.groups()) if min(map(len, pair.groups())) >= shortest else [final]
+    # After a single character, 和 is more likely part of a word, as in 昭和时代.
+    shortest = min([2, *map(len, others)]) or 1
+    joint = words.CHINESE_AND.search(hide_enclosed(final), shortest)
+    if others and joint and joint.end() < len(final):
+        return [final[: joint.start()], final[joint.end() :]]
     joints = [found for found in _INNER_CONJUNCTION.finditer(final) if found[1]]
     if not joints or any(joints[0][1] in other for other in others):
         return [final]

@@ -6,7 +6,7 @@ from typing import Any
 
 from parsewright import NOTHING, Follower
 from parsewright.text import Rank, label_rank
-from parsewright_plugins.lists import commas, talk
+from parsewright_plugins.lists import commas, talk, words
 from parsewright_plugins.lists.outline import Line, MarkedList, Outline, is_fence, read_marker
 
 # Text is looked at again with each chunk only up to this length, so the cost stays linear.
@@ -48,7 +48,8 @@ class ListFollower(Follower):
     def snapshot(self) -> Any:
         items = self._finished + self._unfinished()
         below = len(self._marked.below) if self._marked else 0
-        self.weight = len(items) + 64 * below + (len(items[-1]) // 8 if items else 0)
+        characters = self._line.tell() + (len(items[-1]) if items else 0)
+        self.weight = len(items) + 64 * below + characters // 8
         return items or NOTHING
 
     def _unfinished(self) -> list[str]:
@@ -97,6 +98,7 @@ class ListFollower(Follower):
             self._finished += self._marked.finished[len(self._finished) :]
         elif line and not is_fence(line):
             self._is_example = label_rank(line, len(line), Rank.PROSE) is Rank.EXAMPLE
+            self._is_example |= talk.is_preliminary(line)
             # Below anything but an introduction, a line may be the middle of the list.
             self._follows_commas &= talk.is_heading(line) or talk.is_chatter(line)
 
@@ -130,7 +132,10 @@ class _RowFollower:
         lead = talk.find_lead(line)
         text = line[lead.end :].lstrip()
         first = next(commas.pieces(text, is_spaced=True))
-        if first.end == len(text) or first.is_open or lead.is_doubtful or read_marker(text):
+        is_unsure = lead.is_doubtful or words.NOTE.match(line) or read_marker(text)
+        if first.end == len(text) or first.is_open or is_unsure:
+            return False
+        if text[first.end] == "，" and not lead.end:  # It parts clauses more often than items.
             return False
         if not first.is_quoted and (text[0] in "[{(`*#|<" or talk.may_open_sentence(first.text)):
             return False

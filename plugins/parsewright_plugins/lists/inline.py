@@ -33,7 +33,7 @@ def read_row(line: str, *, is_closed: bool) -> Row | None:
         return Row(clean)
     if (array := _read_array(line)) is not None:
         return Row(array, is_whole=True)
-    if talk.is_heading(line):
+    if talk.is_heading(line) or words.NOTE.match(line):
         return None
     if line.startswith("|") or " | " in line:
         raise OutputParserException(f"expected a list, found a table: {excerpt(line)}")

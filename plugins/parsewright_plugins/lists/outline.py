@@ -7,6 +7,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from parsewright.text import FENCE
+from parsewright_plugins.lists import words
 
 _MARKER = re.compile(
     r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣])"
@@ -21,9 +22,13 @@ _INLINE_MARKER = re.compile(
 )
 _ODD_MARKER = re.compile(
     r"(?:(?:> |Step )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. |([①-⑳])|(\w)、"
-    r"|> [-*] |[-*](?=[^\W\d]{2}[^*]*\Z)) *+(?=\S)"
+    r"|> [-*] |[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
 )
 _SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳", "一二三四五六七八九十")
+_CLEAN_LINE = r" (?:\*\*)?\w[^\n<`~]*+(?<!\s)"
+_CLEAN_NUMBERS = re.compile(rf"1\.{_CLEAN_LINE}(?:\n\d++\.{_CLEAN_LINE})++")
+_CLEAN_BULLETS = re.compile(rf"-{_CLEAN_LINE}(?:\n-{_CLEAN_LINE})++")
+_COUNTING = tuple(f"{number}." for number in range(1, 100))
 _LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
 
 
@@ -41,6 +46,8 @@ class Marker(NamedTuple):
     number: int | None
     """None for a bullet."""
     rest: str
+    sign: str
+    """Its first character."""
 
 
 def read_marker(line: str) -> Marker | None:
@@ -52,7 +59,7 @@ def read_marker(line: str) -> Marker | None:
         rest = "**" + rest
     letter = ord(found["letter"][0].lower()) - ord("a") + 1 if found["letter"] else None
     number = int(found["number"]) if found["number"] else letter
-    return Marker(len(found["indent"].expandtabs(4)), number, rest)
+    return Marker(len(found["indent"].expandtabs(4)), number, rest, line[found.end("indent")])
 
 
 def is_rule(line: str) -> bool:
@@ -94,6 +101,8 @@ class MarkedList:
     def add(self, line: Line, marker: Marker | None, *, blanks: int) -> bool:
         """Take a line if it belongs here. `blanks` counts the empty lines above it."""
         if marker and self.is_next(marker):
+            if blanks and marker.number is None and marker.sign != self.marker.sign:
+                return False
             self.finished.append(self.open_item())
             self.marker, self.below, self.has_inner_numbers = marker, [], False
         elif self._is_below(line.text, marker, blanks):
@@ -161,4 +170,16 @@ def split_inline(first: Marker) -> list[str]:
         if found[1] == wanted and found.start() > start:
             items.append(text[start : found.start()].strip().rstrip(",;，；"))
             start = found.end()
+    if len(items) == 1 and first.number and words.COUNTED.search(items[0][-16:]):
+        return [text]
     return [*items, text[start:].strip()]
+
+
+def split_clean_lines(text: str, style: str) -> list[str] | None:
+    """The items of a reply that is nothing but plain lines, marked as `style` asks."""
+    is_numbered = style == "numbered"
+    if not (_CLEAN_NUMBERS if is_numbered else _CLEAN_BULLETS).fullmatch(text):
+        return None
+    markers, _, items = zip(*(line.partition(" ") for line in text.split("\n")), strict=True)
+    is_in_order = not is_numbered or markers == _COUNTING[: len(markers)]
+    return list(items) if is_in_order else None

@@ -10,6 +10,7 @@ from parsewright.errors import excerpt
 from parsewright.text import Answer
 from parsewright_plugins.lists.commas import split_clean
 from parsewright_plugins.lists.follow import ListFollower
+from parsewright_plugins.lists.outline import split_clean_lines
 from parsewright_plugins.lists.reader import read_list
 
 if TYPE_CHECKING:
@@ -77,6 +78,10 @@ class _MarkedListParser(_StyledListParser):
     @cached_property
     def custom_pattern(self) -> "regex.Pattern[str] | None":
         return self._compile(self.pattern)
+
+    def shortcut(self, text: str) -> tuple[list[str], bool] | None:
+        items = None if self.custom_pattern else split_clean_lines(text.rstrip(), self._style)
+        return (items, False) if items else None
 
     def read(self, answer: Answer) -> Explanation[list[str]]:
         if (pattern := self.custom_pattern) is None:

@@ -15,7 +15,7 @@ from parsewright import (
 )
 from parsewright.errors import excerpt
 from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code, label_rank
-from parsewright_plugins.lists import commas, talk, words
+from parsewright_plugins.lists import commas, talk
 from parsewright_plugins.lists.inline import Row, is_open_array, read_row
 from parsewright_plugins.lists.outline import (
     Line,
@@ -49,10 +49,8 @@ def read_list(answer: Answer, style: str) -> Explanation[list[str]]:
 
 
 def _declines(answer: Answer) -> bool:
-    opening = answer.text[:200].strip()
-    if not answer.is_refusal or words.MERE_APOLOGY.search(opening):
-        return False
-    return not (read_marker(opening) or commas.split_clean(answer.text.strip()))
+    text = answer.text.strip()
+    return answer.is_refusal and not (read_marker(text[:200]) or commas.split_clean(text))
 
 
 class _Entry(NamedTuple):
@@ -81,7 +79,7 @@ class _Finder:
         is_array = len(parts) == 1 and self._text[block.start : block.end].lstrip().startswith("[")
         if is_code(block.language) and not is_array:
             return
-        for found in self._lists_among(parts):
+        for found in self._lists_among(_without_asides(parts)):
             if block.language is None:
                 found.rank = self._rank(found.start, found.rank)
             elif found.rank is Rank.PROSE:
@@ -95,11 +93,14 @@ class _Finder:
 
     def _lists_among(self, parts: list[MarkedList | Line]) -> Iterator[Candidate]:
         run: list[_Entry] = []
+        has_markers = any(isinstance(part, MarkedList) for part in parts)
         for part, following in pairwise([*parts, None]):
             assert part is not None
             found = (
                 self._marked(part, following) if isinstance(part, MarkedList) else self._row(part)
             )
+            if isinstance(found, _Entry) and has_markers and talk.may_be_sentence(found.line.text):
+                found = None
             if isinstance(found, _Entry):
                 run.append(found)
                 continue
@@ -211,6 +212,20 @@ def _is_plain_prose(text: str) -> bool:
 def _stray(line: Line) -> OutputParserException:
     reason = f"{excerpt(line.text)} may or may not be part of the list"
     return AmbiguousReplyError(reason, offset=line.start)
+
+
+def _without_asides(parts: list[MarkedList | Line]) -> list[MarkedList | Line]:
+    """Leave out footnotes, and lists that only prepare an answer."""
+    return [part for above, part in pairwise([None, *parts]) if part and not _is_aside(part, above)]
+
+
+def _is_aside(part: MarkedList | Line, above: MarkedList | Line | None) -> bool:
+    if isinstance(part, Line):
+        return False
+    if isinstance(above, Line):
+        return talk.is_preliminary(above.text)
+    is_lone_star = part.marker.sign == "*" and part.marker.number is None and not part.finished
+    return above is not None and is_lone_star and len(part.marker.rest.split()) > 2
 
 
 def _join_wrapped(parts: list[MarkedList | Line], text: str) -> Iterator[MarkedList | Line]:

@@ -10,7 +10,7 @@ from parsewright_plugins.lists.commas import SEPARATOR, ends_in_abbreviation, hi
 _COLON = re.compile(r":[*_]*+(?=\s)|：[*_]*+")
 _SENTENCE_END = re.compile(r"[.!?](?= +[A-Z])|[。！？](?=.)")
 _FIRST_STOP = re.compile("[.!?] |[。！？]")
-_STOPS = (".", "!", "?", "。", "！", "？")
+_STOPS = (".", "!", "?", "。", "！", "？", "～")
 _WORD = re.compile(r"[\w'-]+")
 _LONGEST_LEAD = 300
 
@@ -47,11 +47,15 @@ def find_lead(line: str) -> Lead:
 
 
 def without_sign_off(text: str) -> str:
-    """The text up to a further sentence that only talks to the reader or remarks on it."""
+    """The text up to any words that only talk to the reader or remark on it."""
     for stop in _SENTENCE_END.finditer(text):
         sequel = text[stop.end() : stop.end() + 80]
         if is_chatter(sequel) or words.REMARK.match(sequel):
-            return text[: stop.end()]
+            text = text[: stop.end()]
+            break
+    tail = words.TAIL.search(text)
+    if tail and SEPARATOR.search(text, 0, tail.start()):
+        return text[: tail.start()].rstrip()
     return text
 
 
@@ -69,6 +73,18 @@ def is_heading(line: str) -> bool:
     )
 
 
+def is_preliminary(line: str) -> bool:
+    """Whether the list below this line holds the model's own questions or plan."""
+    last_sentence = _FIRST_STOP.split(line[-200:].rstrip("。！？"))[-1]
+    return words.PRELIMINARY.search(last_sentence) is not None
+
+
+def may_be_sentence(line: str) -> bool:
+    """Whether a line's commas may as well stand between clauses."""
+    has_clauses = len(SEPARATOR.findall(line)) == 1 or "，" in line
+    return has_clauses and "、" not in line and line.endswith(_STOPS)
+
+
 def is_prose(text: str) -> bool:
     """Whether this reads as a sentence, rather than as items."""
     visible = hide_enclosed(text).rstrip("*_")
@@ -79,6 +95,11 @@ def is_prose(text: str) -> bool:
     if is_chatter(text) and not SEPARATOR.match(text, len(clauses[0][0])):
         return True
     if any(map(_is_statement, clauses)) or _has_inner_stop(visible):
+        return True
+    if len(clauses) == 2 and clauses[1][0] in words.REGRETS:
+        return True
+    chinese_talk = sum(bool(words.CHINESE_TALK.search(clause[0])) for clause in clauses)
+    if "，" in visible and chinese_talk * 2 >= len(clauses):
         return True
     if len(clauses) == 2 and clauses[0][0].lower() in words.INTERJECTIONS:
         is_greeting = clauses[0][0].istitle() and clauses[1][0].islower()
@@ -117,6 +138,7 @@ def is_talk(text: str) -> bool:
         or (len(found) > 1 and found[0] in words.SUBJECTS)
         or is_chatter(text)
         or words.CHINESE_TALK.search(visible)
+        or words.TAIL.search(f",{text}")
         or _COLON.search(visible + " ")
         or _SENTENCE_END.search(visible)
         or ";" in visible
@@ -126,7 +148,7 @@ def is_talk(text: str) -> bool:
 def _is_statement(clause: list[str]) -> bool:
     """Titles capitalise their verbs, so only words in lower case count."""
     if len(clause) < 2:
-        return False
+        return words.CHINESE_STATEMENT.match(clause[0]) is not None
     opens_with_subject = clause[0].lower() in words.SUBJECTS and not clause[0][1:].isupper()
     has_verb = len(clause) > 2 and not words.VERBS.isdisjoint(clause[1:-1])
     return has_verb or (opens_with_subject and clause[1].islower()) or clause[0] == "but"
