@@ -34,6 +34,8 @@ UNITS = [
     *(("[", text) for text in ["1,", "'a',", "{a: 1},", "1 ", "[],", '"a" ', "a\n", '{"a":1} ']),
     *(("<a>", text) for text in ["&", "<", "<b/>", "x", "<b ", "&amp;", "<b c='1' "]),
     *(("a: ", text) for text in [" ", "x: ", "#", "[a] ", "&a ", "x\n  ", "'"]),
+    ("a: 1\n\n", "so on\n"),
+    ("<a><![CDATA[", "x"),
     ("<tool_call>", '{"name": "a"}</tool_call><tool_call>'),
     ("<think></think>", ' "a'),
     ("<think></think>", "\n"),

@@ -8,7 +8,15 @@ from typing import Annotated, Any, Literal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
 from parsewright import (
     JsonOutputParser,
@@ -70,6 +78,8 @@ def field(annotation, written):
         (int | None, '"null"', None),
         (str | None, '"None"', "None"),
         (Any, "[1.50]", [1.5]),
+        (Literal["none", "low"] | None, '"None"', "none"),
+        (Point | dict[str, int], "{x: 1, y: /**/ 2}", {"x": 1, "y": 2}),
         (Point, '{"X": "1"}', Point(1)),
         (datetime.datetime, '"2024-01-02"', datetime.datetime(2024, 1, 2)),
         (Cat | Dog, '{"kind": "Dog", "barkVolume": "3"}', Dog(kind="dog", bark_volume=3)),
@@ -95,6 +105,11 @@ def test_lossless_conversions(annotation, written, value):
         (Literal["a_b", "A B"], '"ab"'),
         (datetime.datetime, '"2024"'),
         (datetime.date, "0"),
+        (datetime.datetime, '"20240315103000"'),
+        (datetime.time, "1430"),
+        (int, '"0E99999999999999999999"'),
+        (int, "0x" + "f" * 4000),
+        (dict[float, str], '{"1.1": "a", "1.10": "b"}'),
         (list[str], "null"),
         (list[str], '"[1, 2"'),
         (dict[int, int], '{"1": 1, "01": 2}'),
@@ -118,6 +133,13 @@ def test_shortcut_agrees_with_the_shapes(first, second, written, data):
     key = data.draw(st.sampled_from(['"value"', "value", '"Value"']))
     parser, reply = PydanticOutputParser(pydantic_object=model), f"{{{key}: {written}}}"
     assert outcome(lambda: parser.parse(reply)) == outcome(lambda: parser.explain(reply).value)
+
+
+def test_two_aliases_of_one_field_must_agree():
+    model = create_model("Two", n=(int, Field(validation_alias=AliasChoices("a", "b"))))
+    assert PydanticOutputParser[model]().parse('{"b": 2}').n == 2
+    with pytest.raises(OutputParserException, match="twice"):
+        parse(model, '{"a": 1, "b": 2}')
 
 
 def test_strict_model_stays_strict():
@@ -210,7 +232,9 @@ def test_scalar_roots_are_read_from_prose(target, reply, value):
     assert parse(target, reply) == value
 
 
-@pytest.mark.parametrize("reply", ["3 or 4", "5 million", "2.5", "more than 7", "No idea.", "3/4"])
+@pytest.mark.parametrize(
+    "reply", ["3 or 4", "5 million", "2.5", "more than 7", "No idea.", "3/4", "-$5", "2^2"]
+)
 def test_unclear_numbers_are_refused(reply):
     with pytest.raises(OutputParserException):
         parse(int, reply)

@@ -118,6 +118,7 @@ def test_fast_paths_agree_with_the_reader(reply):
         ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),
         ("{url: https://example.org/a#b}", {"url": "https://example.org/a#b"}),
         ("[1 2 3]", [1, 2, 3]),
+        ('{"a": 1}\nNote: remove it instead, if it is wrong.', {"a": 1}),
         ('[1 "a" true null]', [1, "a", True, None]),
         ('{name": "x"}', {"name": "x"}),
         ("[1, 2, 3].", [1, 2, 3]),

@@ -212,6 +212,16 @@ class Computed(BaseModel):
         return self.n * 2
 
 
+class Typed(BaseModel):
+    n: int
+    type: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def keep(cls, data):
+        return data
+
+
 def with_field(annotation, default):
     return create_model("Ruled", n=(int, ...), other=(annotation, default))
 
@@ -222,6 +232,9 @@ LOSSY = [
     with_field(uuid.UUID, Field(default_factory=uuid.uuid4)),
     with_field(Annotated[int, AfterValidator(abs)], 0),
     with_field(int, Field(0, validation_alias=AliasChoices("a", "b"))),
+    with_field(float, float("inf")),
+    with_field(bytes, b"\xff"),
+    Typed,
     with_field(float, Field(0.0, allow_inf_nan=False)),
 ]
 
@@ -241,7 +254,7 @@ def test_a_rule_outside_any_class_needs_the_type():
     target = Annotated[list[int], AfterValidator(sorted)]
     _, spec = stored(target)
     with pytest.raises(SpecError, match="models="):
-        load(spec)
+        load(spec, models=[list[int]])
     assert load(spec, models=[target]).parse("[2, 1]") == [1, 2]
 
 
@@ -306,6 +319,11 @@ def test_a_namesake_with_other_fields_is_refused():
 def test_schemas_outside_the_allowlist_are_refused(member, message):
     with pytest.raises(SpecError, match=message):
         load({"_type": "pydantic", "schema": {"properties": {"a": member}}})
+
+
+def test_a_reference_must_lead_through_a_list_or_object():
+    with pytest.raises(SpecError, match="back to itself"):
+        load({"_type": "pydantic", "schema": {"anyOf": [{"$ref": "#"}, {"type": "null"}]}})
 
 
 def test_names_in_a_schema_are_only_names(tmp_path):

@@ -112,6 +112,7 @@ def test_each_item_comes_validated_as_soon_as_it_closes():
         (ORDER + '\nFinal answer: {"ref": "R", "lines": []}', "already handed out"),
         (ORDER + '\n</think>{"ref": "R", "lines": [{"sku": "z", "qty": 1}]}', "already handed out"),
         (ORDER[:-1] + ', "lines": []}', "twice"),
+        ('{"ref": "R", "lines": [{"sku": "a", "qty": 1}], "lines": [null]}', "twice"),
     ],
 )
 def test_items_never_end_quietly(reply, error):
@@ -133,6 +134,22 @@ def test_rules_over_the_whole_list_hold():
     assert list(parser.parse_items('{"short": [], "ordered": [2, 1]}', at="ordered")) == [1, 2]
     with pytest.raises(OutputParserException, match="at most 2"):
         list(parser.parse_items('{"short": [1, 2, 3]}', at="short"))
+
+
+def test_a_validator_on_another_field_sees_the_items():
+    class Counted(BaseModel):
+        items: list[int]
+        count: int
+
+        @field_validator("count")
+        @classmethod
+        def covers(cls, count, info):
+            assert count >= len(info.data["items"])
+            return count
+
+    parser = PydanticOutputParser(pydantic_object=Counted)
+    with pytest.raises(OutputParserException, match="count"):
+        list(parser.parse_items('{"items": [1, 2, 3], "count": 1}', at="items"))
 
 
 def test_a_changing_default_does_not_disown_items():

@@ -58,6 +58,7 @@ def test_calls_in_a_message():
         (message('{"query": }'), "arguments of 'Search': expected a value"),
         (message('{"limit": 1}'), "arguments of 'Search': query: missing"),
         (message('{"query": "a"}{"query": "b"}'), "more after it"),
+        (TAGGED + '{"name": "Stop"}</tool_call>', "each call between"),
         ("I will not call a tool.", "expected a tool call"),
         ("<tool_call>Search(a)</tool_call>", "expected"),
         ('<tool_call>{"name": "Search", "query": "a"}</tool_call>', '"arguments"'),
@@ -92,6 +93,24 @@ def test_streams_give_partial_calls():
 def test_a_stream_starts_again_after_a_lone_end_of_reasoning():
     call = '<tool_call>{"name": "Stop", "arguments": {}}</tool_call>'
     assert list(typed.parse_stream([call, "</think>", call]))[-1] == [Stop()]
+
+
+def test_each_call_is_an_item_before_the_stream_ends():
+    call = '<tool_call>{"name": "Search", "arguments": {"query": "<think>"}}</tool_call>'
+    chunks = iter(in_pieces(call * 2, 1))
+    assert next(typed.parse_items(chunks)) == Search(query="<think>")
+    assert "".join(chunks) == call
+    assert list(typed.parse_items(in_pieces(TAGGED))) == typed.parse(TAGGED)
+
+
+def test_calls_that_share_an_index_stay_apart():
+    def chunk(name):
+        call = {"index": 0, "id": name, "function": {"name": name, "arguments": f'{{"{name}": 1}}'}}
+        return {"choices": [{"delta": {"tool_calls": [call]}}]}
+
+    chunks = [chunk("a"), chunk("b"), {"choices": [{"delta": {}, "finish_reason": "tool_calls"}]}]
+    calls = list(JsonOutputToolsParser().parse_items(chunks))
+    assert calls == [{"type": "a", "args": {"a": 1}}, {"type": "b", "args": {"b": 1}}]
 
 
 def test_spec_round_trip():

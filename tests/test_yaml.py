@@ -49,6 +49,26 @@ def test_commas_as_in_json():
     )
 
 
+@pytest.mark.parametrize(
+    "wrapping", ["{}", "Sure, here it is:\n\n{}\nHope this helps!", "```\n{}```"]
+)
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"John's": "a", "12:30 sharp": "b", "note": "c"},
+        {"The Lord of the Rings": "long", "Dune": "short"},
+        {"Fruit": ["apple"], "Root vegetables": ["carrot"]},
+    ],
+)
+def test_no_entry_of_a_map_is_taken_for_prose(data, wrapping):
+    reply = wrapping.format(yaml.safe_dump(data, sort_keys=False))
+    assert YamlOutputParser(pydantic_object=dict[str, Any]).parse(reply) == data
+
+
+def test_latex_keeps_its_backslash():
+    assert parser.parse(r'title: "\frac{1}{2}"').title == r"\frac{1}{2}"
+
+
 def test_anchors_and_untyped_scalars():
     note = parser.parse("title: &t a\ntags: [*t]\nextra: {n: 1, no: NO, zip: 010, on: true}")
     assert (note.tags, note.extra) == (["a"], {"n": 1, "no": "NO", "zip": "010", "on": True})

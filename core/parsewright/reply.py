@@ -4,7 +4,7 @@ Messages are read by shape, as objects or as their JSON, so no SDK is imported.
 """
 
 import io
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -72,7 +72,8 @@ class Transcript:
     """Gathers one message, or the chunks of one, into a `Reply`."""
 
     def __init__(self) -> None:
-        self.calls: dict[Hashable, OpenCall] = {}
+        self.calls: list[OpenCall] = []
+        self._latest: dict[int, OpenCall] = {}
         self._text = io.StringIO(newline="")
         self._length = 0
         self._fresh: list[str] = []
@@ -100,7 +101,7 @@ class Transcript:
             raise ModelRefusalError(f"the model refused to answer{reason}", llm_output=said)
         # A dropped connection can look like the end of a stream, but gives no finish reason.
         reply.ending = "cut" if self._stream_began and not self._gave_reason else self._ending
-        reply.tool_calls = [call.whole() for call in self.calls.values()]
+        reply.tool_calls = [call.whole() for call in self.calls]
         return reply
 
     def _read(self, message: Any) -> None:
@@ -188,7 +189,7 @@ class Transcript:
                 self._commentary.add(index)
         elif kind == "content_block_delta":
             self._read_blocks([delta])
-            if index in self.calls:
+            if index in self._latest:
                 self._read_call({"arguments": _getter(delta)("partial_json")}, index)
         elif kind in ("message_start", "response.created"):
             self._stream_began = True
@@ -200,9 +201,15 @@ class Transcript:
     def _read_call(self, source: Any, index: Any) -> None:
         outer = _getter(source)
         get = _getter(outer("function") or outer("custom") or source)
-        call = self.calls.setdefault(index if isinstance(index, int) else object(), OpenCall())
+        call_id = outer("call_id") or outer("id")
+        call = self._latest.get(index) if isinstance(index, int) else None
+        # Some servers give every call the index 0.
+        if call is None or (call_id and call.id and call_id != call.id):
+            self.calls.append(call := OpenCall())
+        if isinstance(index, int):
+            self._latest[index] = call
         call.name = call.name or str(get("name") or "")
-        call.id = call.id or outer("call_id") or outer("id")
+        call.id = call.id or call_id
         arguments = get("arguments") or get("args") or get("input")
         if isinstance(arguments, str):
             call.pieces.append(arguments)

@@ -101,10 +101,10 @@ class _Context:
 
     def __post_init__(self) -> None:
         for name, value in list(self.objects.items()):
-            if isinstance(value, list | tuple):
+            if type(value) in (list, tuple):
                 # The copy keeps each member alive, so its id is never reused.
                 self.objects[name] = type(value)(value)
-                self.identity += (name, *map(id, value))
+                self.identity += (name, tuple(map(id, value)))
             else:
                 self.identity += (name, id(value))
 

@@ -1,12 +1,13 @@
 """The part of streaming that every format shares. It does no I/O."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final
 
 from pydantic_core import SchemaSerializer, core_schema
 
 from parsewright.errors import OutputParserException, excerpt
 from parsewright.reply import OpenCall, Transcript
+from parsewright.text.candidates import is_same
 from parsewright.text.reasoning import ReasoningGate
 
 NOTHING: Final[Any] = type("Nothing", (), {"__bool__": lambda _: False})()
@@ -31,7 +32,7 @@ class Follower:
         """Take more text, and say whether there may be news."""
         return False
 
-    def feed_calls(self, calls: Iterable[OpenCall]) -> bool:
+    def feed_calls(self, calls: Sequence[OpenCall]) -> bool:
         """Look at the tool calls so far, and say whether there may be news."""
         return False
 
@@ -64,7 +65,7 @@ class _Stream:
                 news = False
             elif self.follower.feed(piece):
                 news = True
-        return self.follower.feed_calls(self.transcript.calls.values()) or news
+        return self.follower.feed_calls(self.transcript.calls) or news
 
     def _start_again(self) -> None:
         self.follower = self._follow()
@@ -95,7 +96,7 @@ class SnapshotStream(_Stream):
         return snapshot
 
     def finish(self, value: Any) -> Sequence[Any]:
-        return () if type(value) is type(self._last) and value == self._last else (value,)
+        return () if type(value) is type(self._last) and is_same(value, self._last) else (value,)
 
 
 class ItemStream(_Stream):

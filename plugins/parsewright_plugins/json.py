@@ -6,18 +6,19 @@ from typing import Any, ClassVar, Self, TypeVar
 from pydantic import model_validator
 
 from parsewright import NOTHING, AnswerParser, Explanation, Follower, hookimpl
-from parsewright.text import Answer, Candidate, choose
+from parsewright.text import Answer, choose
 from parsewright_plugins import json_syntax
 from parsewright_plugins.json_syntax import decode, decode_mended, lone_value
 from parsewright_plugins.scalar import plain
 from parsewright_plugins.schema import Fitter, TypedParser
 from parsewright_plugins.schema.instructions import instructions
 from parsewright_plugins.schema.items import TypedItems
-from parsewright_plugins.schema.prose import is_scalar, read_scalar
+from parsewright_plugins.schema.prose import is_scalar
 from parsewright_plugins.schema.shapes import Entries, Items, Record, unwrapped
 
 T = TypeVar("T")
 
+_OPENERS: dict[type, str] = {Record: "{", Entries: "{", Items: "["}
 _UNTYPED_INSTRUCTIONS = {"en": "Reply in JSON.", "zh": "请只输出 JSON。"}
 
 
@@ -47,7 +48,9 @@ class JsonBasedParser(AnswerParser[T]):
         return None if value is NOTHING else (value, is_mended)
 
     def read(self, answer: Answer) -> Explanation[T]:
-        return read_json_answer(answer, self.fitter)
+        if self.fitter is None:
+            return choose(answer, json_syntax.find_json(answer), "JSON")
+        return self.fitter.choose(answer, json_syntax.find_json(answer, exact=True), "JSON")
 
     def follow(self) -> Follower:
         if self.fitter is None:
@@ -55,9 +58,7 @@ class JsonBasedParser(AnswerParser[T]):
         root = unwrapped(self.fitter.shape)
         if is_scalar(root):
             return Follower()
-        openers = (
-            "{" if isinstance(root, Record | Entries) else "[" if isinstance(root, Items) else "{["
-        )
+        openers = _OPENERS.get(type(root), "{[")
         return json_syntax.JsonFollower(openers, is_typed=True)
 
     def follow_items(self, at: tuple[str, ...]) -> Follower:
@@ -96,22 +97,6 @@ class PydanticOutputParser(TypedParser[T], JsonBasedParser[T]):
 
     def get_format_instructions(self) -> str:
         return instructions(self.described or {}, self.language)
-
-
-def read_json_answer(answer: Answer, fitter: Fitter | None) -> Explanation[Any]:
-    """Find the JSON in an answer and fit it."""
-    if fitter is None:
-        return choose(answer, json_syntax.find_json(answer), "JSON")
-
-    def fit(candidate: Candidate) -> Explanation[Any]:
-        locate = json_syntax.locator(answer.text, candidate.start)
-        return fitter.fit_candidate(candidate, locate, explaining=answer.explaining)
-
-    if is_scalar(fitter.shape):
-        answer.require_ending()
-        return fit(read_scalar(answer, fitter.shape))
-    candidates = json_syntax.find_json(answer, exact=True)
-    return choose(answer, fitter.relevant(candidates), f"{fitter.shape.expected} in JSON", fit)
 
 
 class _PlainItems:

@@ -9,6 +9,7 @@ from typing import Any
 from parsewright.errors import (
     AmbiguousReplyError,
     OutputParserException,
+    Path,
     TruncatedReplyError,
     excerpt,
 )
@@ -39,6 +40,8 @@ class Candidate:
     rank: Rank = Rank.PROSE
     mends: Sequence[Mend] = ()
     error: OutputParserException | None = None
+    locate: Callable[[Path], int] | None = None
+    """Gives the offset of the member at a path in the value, for errors and mends."""
 
 
 def choose(

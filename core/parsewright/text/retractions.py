@@ -5,7 +5,8 @@ import re
 from parsewright.text.words import any_of
 
 _HESITATES = any_of(
-    "actually, wait, hmm+, oops, sorry, no, hold on, on second thoughts?, 等等, 抱歉"
+    """actually, wait, hmm+, oops, sorry,
+    no(?=[,!][ ]*(?:wait|that|sorry)), hold on, on second thoughts?, 等等, 抱歉"""
 )
 _CHANGES = any_of(
     r"""should(?:n['’]t)? (?:be|have), wrong, mistake, incorrect, not (?:right|correct), forgot,
@@ -19,7 +20,7 @@ _TAKES_BACK = any_of(
 )
 # Matches where a value ends.
 RETRACTION = re.compile(
-    rf"(?i:[\s`~*_.。!(（—-]{{0,40}}+(?:{_HESITATES}[^\n]{{0,80}}?{_CHANGES}"
+    rf"(?i:[\s`~*_.。!(（—-]{{0,40}}+(?:{_HESITATES}(?![a-z])[^\n]{{0,80}}?(?<![a-z]){_CHANGES}(?![a-z])"
     rf"|(?:{_HESITATES}\W{{1,3}})?{_TAKES_BACK}))"
 )
 

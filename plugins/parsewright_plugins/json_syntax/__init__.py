@@ -1,6 +1,6 @@
 """JSON as models write it. This package knows syntax, and nothing of schemas."""
 
-from parsewright_plugins.json_syntax.find import find_json, locator, read_json
+from parsewright_plugins.json_syntax.find import find_json, read_json
 from parsewright_plugins.json_syntax.follow import JsonFollower, JsonItemFollower
 from parsewright_plugins.json_syntax.quick import decode_mended, lone_value
 from parsewright_plugins.json_syntax.strict import decode
@@ -11,7 +11,6 @@ __all__ = [
     "decode",
     "decode_mended",
     "find_json",
-    "locator",
     "lone_value",
     "read_json",
 ]

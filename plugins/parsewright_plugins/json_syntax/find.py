@@ -1,8 +1,8 @@
 """Finds the JSON values in a reply."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from parsewright import NOTHING, Mend
@@ -25,6 +25,7 @@ from parsewright_plugins.json_syntax.escapes import unescape
 from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.setting import rank_of_broken, rank_of_value, was_meant_as_json
 from parsewright_plugins.json_syntax.tokens import ATOM
+from parsewright_plugins.places import offset_at
 
 _OPENER = r"[{\[｛［]"
 _OPENERS = re.compile(r"[{\[]++")
@@ -67,36 +68,22 @@ def find_json(answer: Answer, *, exact: bool = False) -> Iterator[Candidate]:
                 yield whole
 
 
-def locator(text: str, start: int) -> Callable[[Path], int]:
-    """A function that gives the offset of the member at a path, in the value at `start`."""
+class _Locator:
+    """Finds a member's offset by reading the value again, for an error or `explain`."""
 
-    @cache
-    def traced() -> JsonReader:
-        reader = JsonReader(text, start)
-        reader.places = {}
-        try:
-            reader.read(has_stopped=True)
-        except OutputParserException:
-            reader.root[:] = [None]
+    def __init__(self, text: str, start: int) -> None:
+        self._text, self._start = text, start
+
+    @cached_property
+    def _reader(self) -> JsonReader:
+        reader = JsonReader(self._text, self._start, explaining=True)
+        reader.read(has_stopped=True)
         return reader
 
-    def locate(path: Path) -> int:
+    def __call__(self, path: Path) -> int:
         if not path:
-            return start
-        value, places, offset = traced().root[0], traced().places or {}, start
-        for step in path:
-            if (id(value), step) in places:
-                value, offset = value[step], places[id(value), step]
-        return offset
-
-    return locate
-
-
-def _reader(text: str, start: int, answer: Answer, exact: bool) -> JsonReader:
-    reader = JsonReader(text, start, exact=exact)
-    if answer.explaining:
-        reader.places = {}
-    return reader
+            return self._start
+        return offset_at(path, self._reader.root[0], self._reader.places or {}, self._start)
 
 
 def _whole_value(answer: Answer, start: int, end: int, exact: bool) -> Candidate | None:
@@ -107,7 +94,7 @@ def _whole_value(answer: Answer, start: int, end: int, exact: bool) -> Candidate
     is_atom = ATOM.fullmatch(source) is not None
     if not (_WHOLE_VALUE.match(source) or (is_atom and answer.ending != "cut")):
         return None
-    reader = _reader(source, 0, answer, exact)
+    reader = JsonReader(source, exact=exact, explaining=answer.explaining)
     try:
         value = reader.read()
     except LimitError:
@@ -126,7 +113,7 @@ def _read_at(place: Place, answer: Answer, exact: bool) -> Candidate | int:
         raise nested_too_deeply(start + MAX_DEPTH)
     if _ESCAPED_START.match(text, start):
         return _read_escaped(text, start, answer, exact)
-    reader = _reader(text, start, answer, exact)
+    reader = JsonReader(text, start, exact=exact, explaining=answer.explaining)
     try:
         value = reader.read(has_stopped=answer.ending == "stopped")
     except LimitError:
@@ -138,7 +125,7 @@ def _read_at(place: Place, answer: Answer, exact: bool) -> Candidate | int:
     rest = surplus.end() if surplus else candidate.end
     if (rank := rank_of_value(place, candidate, place.stands_alone(rest))) is None:
         return candidate.end
-    candidate.rank = rank
+    candidate.rank, candidate.locate = rank, _Locator(text, start)
     if surplus:
         reader.mends.append(Mend("surplus closer", rest - 1))
     if more := _GOES_ON.match(text, rest):

@@ -11,6 +11,7 @@ from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.json_syntax.strict import well_formed_prefix
 
 _OPENER = re.compile(r"[{\[]")
+_CLOSER = re.compile("}")
 _SET_APART = re.compile(r"(?:\A|[\n:：>]|```\w*)[ \t]*\Z")
 _LINE_START = re.compile(r"(?:\n|```\w*)[ \t]*\Z")
 # Past this size, a token that is still open is looked at again only once it has grown.
@@ -125,24 +126,27 @@ class _ItemReader(JsonReader):
         self.awaited = ""
         if not self._is_in_list or self._next() != "{":
             return super()._member()
-        end = self.text.rfind("}", self.position) + 1
-        source = f"[{self.text[self.position : end]}"
-        if end and (items := self._rules.decode(source + "]")) is not None:
-            self._items += items
-            self.position, self._step = end, self._separator
-            self.top[:] = [None]
-            return True
-        is_unfinished = not end or well_formed_prefix(source + " ")[0] >= len(source)
-        if is_unfinished and len(source) < _SMALL:
-            self.awaited = "}"
-            return False
-        return super()._member()
+        text, start = self.text, self.position
+        for closer in _CLOSER.finditer(text, start, start + _SMALL):
+            source = f"[{text[start : closer.end()]}]"
+            if (items := self._rules.decode(source)) is not None:
+                self._items += items
+                self.position, self._step = closer.end(), self._separator
+                self.top[:] = [NOTHING]
+                return True
+            length, is_closed = well_formed_prefix(source)
+            if is_closed or length < len(source) - 1:
+                return super()._member()
+        if len(text) - start >= _SMALL:
+            return super()._member()
+        self.awaited = "}"
+        return False
 
     def _put(self, value: Any) -> bool:
         if self._is_in_list:
             self._items.append(self._rules.convert(value))
             self.top.clear()
-            value = None
+            value = NOTHING
         return super()._put(value)
 
 
@@ -188,7 +192,7 @@ class JsonItemFollower(JsonFollower):
         rest = reader.text[reader.position :]
         if not (reader.is_done and source) or reader.watched is None:
             return False
-        if "}" in rest or "]" in rest:
+        if reader.mends or "}" in rest or "]" in rest:
             return False
         reader.watched.clear()
         return self._rules.accepts_rest(reader.root[0])

@@ -22,6 +22,7 @@ from parsewright_plugins.json_syntax import tokens
 from parsewright_plugins.json_syntax.runs import Runs
 from parsewright_plugins.json_syntax.strings import KEY, OpenString
 from parsewright_plugins.json_syntax.tokens import CLOSERS, COLONS, COMMAS, OPENERS, QUOTES
+from parsewright_plugins.places import Places
 from parsewright_plugins.scalar import Scalar, plain
 
 _PLAIN_KEY = re.compile(r'"([^"\\\n]*+)": ?')
@@ -37,14 +38,19 @@ _NAMES = {"}": "object", "]": "array", ")": "tuple", "": "value"}
 
 class JsonReader:
     def __init__(
-        self, text: str = "", start: int = 0, *, exact: bool = False, fence: str = ""
+        self,
+        text: str = "",
+        start: int = 0,
+        *,
+        exact: bool = False,
+        explaining: bool = False,
+        fence: str = "",
     ) -> None:
         """With `exact`, numbers keep their digits. `fence` ends the JSON as a code fence does."""
         self.text = text
         self.position = start
         self.mends: list[Mend] = []
-        self.places: dict[tuple[int, Any], int] | None = None
-        """If set, it gathers where each member starts, by its container's id and its key."""
+        self.places: Places | None = {} if explaining else None
         self.is_done = False
         self.root: list[Any] = []
         self.stack: list[tuple[Any, Any, str]] = []

@@ -41,6 +41,7 @@ BARE_VALUE = re.compile(
     r"(?:[^,，{}｝\[\]］()\r\n`/# \t]++|(?<! )[/#]|/(?![/*])|[ \t]++(?![ \t]|//|/\*|#\s)"
     r"|(?<= )#|(?<= )\([^()\n]*+\))*+"
 )
+_TOO_LARGE = 10**MAX_DIGITS
 LITERALS: dict[str, Any] = {
     "true": True,
     "false": False,
@@ -74,12 +75,12 @@ class PlaceholderError(OutputParserException):
 
 
 def read_number(text: str, offset: int) -> int | float:
-    if len(text.lstrip("+-")) > MAX_DIGITS and text.lstrip("+-").replace("_", "").isalnum():
-        raise LimitError(f"an integer is past the limit of {MAX_DIGITS:,} digits", offset=offset)
-    try:
-        return int(text, 0)
-    except ValueError:
+    digits = text.lstrip("+-").replace("_", "")
+    if not (digits.isdigit() or digits[:2].lower() in ("0x", "0o", "0b")):
         return float(text)
+    if len(digits) > MAX_DIGITS or abs(number := int(text, 0)) >= _TOO_LARGE:
+        raise LimitError(f"an integer is past the limit of {MAX_DIGITS:,} digits", offset=offset)
+    return number
 
 
 def check_bare_words(words: str, offset: int) -> None:

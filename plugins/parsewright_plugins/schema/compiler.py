@@ -1,5 +1,6 @@
 """Turns a pydantic core schema into shapes."""
 
+import re
 from collections.abc import Mapping
 from enum import Enum
 from typing import Any
@@ -10,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from parsewright.errors import excerpt
 from parsewright_plugins.schema import leaves
 from parsewright_plugins.schema.shapes import (
+    ONE_OF,
     SCHEMA_KEYWORDS,
     Choice,
     Entries,
@@ -43,6 +45,7 @@ _SPELLED = {
     "url": "a URL",
     "bytes": "a string",
 }
+_HOOKS = ("custom_init", "post_init")
 _LISTS = {"list", "set", "frozenset", "deque", "generator"}
 _MAPS = {"dict", "ordered-dict", "counter", "frozendict"}
 _SAME_IN_JSON = {*_LEAVES, "any", "literal", "list", "dict", "nullable", "union", "tagged-union"}
@@ -50,7 +53,7 @@ _SAME_IN_JSON |= {"default", "definitions", "definition-ref", "function-after"}
 _SAME_IN_JSON |= {"model", "model-fields", "typed-dict"}
 
 # Text on which pydantic, even when strict, converts where shapes would refuse or keep digits.
-_QUOTED_NUMBER = r'"[-+]?[0-9]*\.?[0-9]+"'
+_QUOTED_NUMBER = f'"{leaves.NUMERAL.pattern}"'
 _BARE_REAL = r"[0-9][.eE][-+0-9]"
 _BARE_BOOLEAN = r"true|false"
 
@@ -67,6 +70,7 @@ class Compiler:
         """Whether a key that is no field's may still change the value, by being misspelt."""
         self.has_open_records = False
         self.has_raw_validators = False
+        self.has_validators = False
         self._shapes: dict[str, Shape] = {}
 
     def compile(self, node: Node, config: Node) -> Shape:
@@ -78,7 +82,7 @@ class Compiler:
             expected, types, convert = _LEAVES[kind]
             return Leaf(expected, strict, types, convert)
         if kind in _SPELLED:
-            is_dated = kind in ("date", "datetime")
+            is_dated = kind in ("date", "datetime", "time")
             self.hazards |= {_QUOTED_NUMBER} if is_dated else set()
             self.hazards |= {_BARE_REAL} if kind == "decimal" else set()
             return Spelled(_SPELLED[kind], strict, is_dated)
@@ -100,6 +104,7 @@ class Compiler:
 
     def _indirect(self, node: Node, config: Node) -> Shape:
         kind = node["type"]
+        self.has_validators |= kind.startswith("function") or any(map(node.get, _HOOKS))
         if kind == "definitions":
             self.definitions.update({each["ref"]: each for each in node["definitions"]})
         if kind == "definition-ref":
@@ -133,7 +138,7 @@ class Compiler:
         self.is_plain_data &= all(type(option) in (str, int, bool) for option in given)
         if not all(isinstance(option, str) for option in options):
             self.hazards |= {_BARE_BOOLEAN if True not in options else "[01]", _BARE_BOOLEAN}
-        return Choice(f"one of {excerpt(options, 200)}", strict, options, has_own_missing(node))
+        return Choice(f"{ONE_OF} {excerpt(options, 200)}", strict, options, has_own_missing(node))
 
     def _entries(self, node: Node, config: Node, strict: bool) -> Shape:
         keys = self._part(node, "keys_schema", config)
@@ -141,7 +146,7 @@ class Compiler:
             keys = Leaf("a string", strict, (str,), leaves.written)
         else:
             self.is_plain_data = False
-            self.hazards.add(r'"[-+0 ][^"]*"\s*:')
+            self.hazards.add(r'"(?:[-+0 ]|[0-9]++[^"0-9])[^"]*+"\s*:')
         return Entries("an object", strict, keys, self._part(node, "values_schema", config))
 
     def _record(self, node: Node, config: Node, strict: bool) -> Shape:
@@ -150,6 +155,7 @@ class Compiler:
             keys, is_direct = accepted_keys(name, field, config)
             is_required = field.get("required", True) and field["schema"]["type"] != "default"
             self.minds_unknown_keys |= not is_required
+            self.hazards |= {_other_keys(keys)} if len(keys) > 1 else set()
             shape = self.compile(field["schema"], config) if is_direct else Shape()
             fields.append(Field(keys, shape, is_required))
         self.minds_unknown_keys |= all(each.keys[0] in SCHEMA_KEYWORDS for each in fields)
@@ -159,8 +165,14 @@ class Compiler:
 
     def _union(self, node: Node, config: Node) -> Shape:
         members = [self.compile(choice, config) for choice in choices_of(node)]
-        self.minds_unknown_keys |= not all(isinstance(each, Leaf | Choice) for each in members)
+        if not all(isinstance(each, Leaf | Choice) for each in members):
+            self.minds_unknown_keys, self.is_plain_data = True, False
         return Union(" or ".join(dict.fromkeys(m.expected for m in members)), members=members)
+
+
+def _other_keys(keys: list[str]) -> str:
+    """A pattern for any of a field's other keys, one of which pydantic might drop."""
+    return "|".join(re.escape(f'"{key}"') for key in keys[1:])
 
 
 def adapter_for(target: Any) -> TypeAdapter[Any]:

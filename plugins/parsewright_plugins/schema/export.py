@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, NoDefault
+from pydantic_core import to_jsonable_python
 
 from parsewright import SpecError
 from parsewright_plugins.schema import keywords
@@ -64,9 +65,13 @@ class _Generator(GenerateJsonSchema):
         return {}
 
     def get_default_value(self, schema: Any) -> Any:
-        if is_repeatable(schema.get("default_factory")):
-            return schema["default_factory"]()
-        return schema.get("default", NoDefault)
+        factory = schema.get("default_factory")
+        default = factory() if is_repeatable(factory) else schema.get("default", NoDefault)
+        try:
+            json.dumps(to_jsonable_python(default), allow_nan=False)
+        except ValueError:
+            return NoDefault
+        return default
 
     def decimal_schema(self, schema: Any) -> Schema:
         rules = keywords.CONSTRAINTS["number"].items()

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,11 +12,12 @@ from pydantic_core import SchemaValidator
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException
 from parsewright.errors import Path, excerpt, format_path
-from parsewright.text import Candidate, Rank
+from parsewright.text import Answer, Candidate, Rank, choose
 from parsewright_plugins.json_syntax import decode
 from parsewright_plugins.scalar import plain
 from parsewright_plugins.schema.compiler import Compiler, Node, adapter_for
 from parsewright_plugins.schema.leaves import fold, written
+from parsewright_plugins.schema.prose import is_scalar, read_scalar
 from parsewright_plugins.schema.shapes import IGNORED, Items, Log, Record, describe, unwrapped
 
 Locate = Callable[[Path], int]
@@ -38,6 +41,7 @@ class Fitter:
         self.definitions = compiler.definitions
         self.gives_data = gives_data
         self._validator: SchemaValidator = validator
+        self.has_validators = compiler.has_validators
         self._is_plain_data = compiler.is_plain_data
         self._has_raw_validators = compiler.has_raw_validators
         self._hazard = re.compile("|".join(compiler.hazards)) if compiler.hazards else None
@@ -75,7 +79,7 @@ class Fitter:
         except ValueError:
             return NOTHING
 
-    def relevant(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    def _relevant(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         """Lower the rank of a broken candidate that has none of this type's keys."""
         root = unwrapped(self.shape)
         for candidate in candidates:
@@ -86,9 +90,18 @@ class Fitter:
                     candidate.rank = min(candidate.rank, Rank.EXAMPLE)
             yield candidate
 
-    def fit_candidate(
-        self, candidate: Candidate, locate: Locate, *, explaining: bool
+    def choose(
+        self, answer: Answer, candidates: Iterable[Candidate], syntax: str
     ) -> Explanation[Any]:
+        """The one candidate that fits or, for a type that is one scalar, what the prose says."""
+        fit = partial(self.fit_candidate, explaining=answer.explaining)
+        if is_scalar(self.shape):
+            answer.require_ending()
+            return fit(read_scalar(answer, self.shape))
+        return choose(answer, self._relevant(candidates), f"{self.shape.expected} in {syntax}", fit)
+
+    def fit_candidate(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
+        locate = candidate.locate or (lambda _: candidate.start)
         try:
             value, mends = self.fit(candidate.value)
         except Misfit as misfit:
@@ -123,12 +136,19 @@ class Fitter:
         # As JSON, so that a strict model takes a date or an enum from text.
         source = json.dumps(data, default=lambda scalar: scalar.value)
         try:
-            value = self._validator.validate_json(source)
+            value = self._validated(source, log)
         except ValidationError as error:
             raise Misfit([_problem(fault, data, path) for fault in error.errors()]) from error
         except Exception as error:
             raise Misfit([(f"validation failed with {excerpt(error, 200)}", path)]) from error
         return json.loads(source) if self.gives_data else value, log.mends
+
+    def _validated(self, source: str, log: Log) -> Any:
+        # Left to itself, pydantic may pick a member of a union that drops keys.
+        if self._extra and self._has_shortcut and all(name != IGNORED for name, _ in log.mends):
+            with suppress(ValidationError):
+                return self._validator.validate_json(source, extra="forbid")
+        return self._validator.validate_json(source)
 
     def _envelope(self, data: Any) -> str | None:
         """The one key of an object that only wraps the answer, as in `{"result": {...}}`."""

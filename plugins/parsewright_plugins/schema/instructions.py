@@ -79,7 +79,11 @@ class _Sketch:
                 break
             if "$ref" not in schema and "allOf" not in schema:
                 return schema
-            schema = keywords.resolve(self._root, schema.get("$ref")) or schema["allOf"][0]
+            schema = (
+                keywords.resolve(self._root, schema["$ref"])
+                if "$ref" in schema
+                else schema["allOf"][0]
+            )
         return {}
 
     def title(self, schema: Any) -> str:

@@ -20,14 +20,13 @@ class TypedItems:
     @classmethod
     def at(cls, whole: Fitter, at: tuple[str, ...]) -> "TypedItems | None":
         """None where there is no such list, or a validator might replace its items."""
-        node, keys, has_rule = whole.node, list(at), False
+        node, keys = whole.node, list(at)
         config: Any = {}
         while node["type"] != "list" or keys:
             kind, config = node["type"], node.get("config", config)
             if kind == "definition-ref":
                 node = whole.definitions[node["schema_ref"]]
             elif kind in _TRANSPARENT or (kind == "function-after" and keys):
-                has_rule |= kind == "function-after" or bool(node.get("post_init"))
                 node = node["schema"]
             elif "fields" in node and keys and (field := _field(node, keys.pop(0), config)):
                 node = field["schema"]
@@ -39,7 +38,9 @@ class TypedItems:
             bare = {"type": "definitions", "schema": bare, "definitions": definitions}
         validator = SchemaValidator(bare, config)
         items = Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data)
-        return cls(whole, items, has_rule or "min_length" in node or "max_length" in node)
+        return cls(
+            whole, items, whole.has_validators or "min_length" in node or "max_length" in node
+        )
 
     def decode(self, array: str) -> list[Any] | None:
         items = self._items.decode(array)

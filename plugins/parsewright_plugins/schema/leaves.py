@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import Any
 
 from parsewright import NOTHING
-from parsewright.limits import MAX_DIGITS
 from parsewright_plugins.scalar import Phrase, Scalar, read_number
 
 _TRUTHS = {
@@ -13,8 +12,9 @@ _TRUTHS = {
     **dict.fromkeys(["false", "no", "off", "0", "否"], False),
 }
 _SEPARATORS = re.compile(r"(?<=[^\W_])[\s_-]++(?=[^\W\d_])|(?<=[^\W\d_])[\s_-]++(?=\d)")
-# Smaller numbers are years or compact dates, which pydantic would take for seconds in 1970.
-_EARLIEST_TIMESTAMP = 10**8
+NUMERAL = re.compile(r"[-+]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)")
+# Seconds or milliseconds from 2001 to 2033. Other numbers are more likely `2024` or `20240315`.
+_TIMESTAMPS = ((1e9, 2e9), (1e12, 2e12))
 
 
 def fold(name: str) -> str:
@@ -41,12 +41,14 @@ def to_number(value: Any) -> Any:
 
 def to_integer(value: Any) -> Any:
     number = to_number(value)
-    if isinstance(number, float):
-        if not number.is_integer() or len(written(value)) > MAX_DIGITS:
-            return NOTHING
-        digits = Decimal(written(value).strip()) if number or "e" not in written(value) else None
-        return int(digits) if digits is not None and digits == int(digits) else NOTHING
-    return number
+    if not isinstance(number, float):
+        return number
+    text = written(value).strip().lower()
+    if not number.is_integer() or len(text.partition("e")[2]) > len("-308"):
+        return NOTHING
+    # The float may be rounded, so the digits decide.
+    digits = Decimal(text)
+    return int(digits) if digits == int(digits) else NOTHING
 
 
 def to_boolean(value: Any) -> Any:
@@ -61,5 +63,6 @@ def to_null(value: Any) -> Any:
 
 def is_mistaken_for_timestamp(value: Any) -> bool:
     text = written(value)
-    is_numeric = text is not NOTHING and re.fullmatch(r"[-+]?\d*\.?\d+", text) is not None
-    return is_numeric and not _EARLIEST_TIMESTAMP <= abs(float(text)) < 10**14
+    if text is NOTHING or not NUMERAL.fullmatch(text):
+        return False
+    return not any(low <= float(text) < high for low, high in _TIMESTAMPS)

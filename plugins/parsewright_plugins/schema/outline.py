@@ -173,7 +173,7 @@ def _class_within(node: Node) -> Node | None:
     has_ref = "ref" in node
     while has_ref and str(node.get("type")).startswith("function-") and "schema" in node:
         node = node["schema"]
-    return node if node.get("type") in _CLASSES and "cls" in node else None
+    return node if str(node.get("type")) in _CLASSES and "cls" in node else None
 
 
 def _tag(node: Node) -> Any:
@@ -186,7 +186,7 @@ def _with_default_as_data(node: Node) -> Node:
     if factory and not is_repeatable(factory):
         return {**rest, "default_factory": object()}
     default = factory() if factory else node.get("default")
-    return {**rest, "default": to_jsonable_python(default, fallback=id)}
+    return {**rest, "default": to_jsonable_python(default, fallback=id, bytes_mode="hex")}
 
 
 def _has_own_serializer(node: Node) -> bool:

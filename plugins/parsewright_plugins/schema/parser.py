@@ -26,8 +26,11 @@ class TypedParser(AnswerParser[T]):
     @model_validator(mode="before")
     @classmethod
     def _restore_type(cls, options: Any, info: ValidationInfo) -> Any:
-        if not isinstance(options, dict) or options.get("schema") is None:
+        if not isinstance(options, dict):
             return options
+        if options.get("schema") is None:
+            parameters = cls.__pydantic_generic_metadata__["args"]
+            return {"pydantic_object": parameters[0], **options} if parameters else options
         if options.get("pydantic_object") is not None:
             raise SpecError("give either pydantic_object or schema, not both")
         target, schema, models = restore(options["schema"], info, ("schema",))
@@ -70,7 +73,7 @@ class TypedParser(AnswerParser[T]):
         return super().model_copy(update=update, deep=deep)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, TypedParser) and self.stored_schema is not None:
+        if isinstance(other, TypedParser) and (self.stored_schema or other.stored_schema):
             mine, theirs = ((type(p), p.spec_options(), p.models) for p in (self, other))
             return mine == theirs
         return super().__eq__(other)

@@ -7,6 +7,7 @@ import re
 from typing import Any, Literal
 
 from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
 from typing_extensions import TypedDict
 
 from parsewright import NOTHING, SpecError
@@ -153,7 +154,7 @@ def checked_class(cls: Any, schema: Schema, path: Path) -> Any:
 
 
 def require_unique(items: Any) -> Any:
-    if len(set(map(repr, items))) < len(items):
+    if len({json.dumps(item, sort_keys=True) for item in to_jsonable_python(items)}) < len(items):
         raise ValueError("the items should all differ")
     return items
 

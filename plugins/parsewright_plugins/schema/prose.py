@@ -23,11 +23,12 @@ _NUMBER = re.compile(
     r"(?:\.\d++)?(?:[eE][-+]?\d++)?"
 )
 _CHANGES_NUMBER = re.compile(
-    r"(?i)[A-Za-z]|,\d|\s*+(?:[%‰万亿千百]"
+    r"(?i)[A-Za-z]|,\d|\s*+(?:[%‰^万亿千百]"
     r"|(?:k|hundred|thousand|[mb]illion|trillion|percent|and a)\b)"
 )
 _HEDGES_NUMBER = re.compile(
-    r"(?i)(?:\b(?:not|isn['’]t|than|over|under|least|most|minus|negative)|不是|[<>≤≥负])\s*\Z"
+    r"(?i)(?:\b(?:not|isn['’]t|than|over|under|least|most|minus|negative)|不是|[<>≤≥负^])\s*\Z"
+    r"|[-–—−][$€£¥]?\Z"
 )
 
 

@@ -39,7 +39,9 @@ class _Builder:
         self._root = root
         self._classes = classes
         self._built: dict[int, Any] = {}
-        self._recursive: dict[int, str] = {}
+        self._recursive: set[int] = set()
+        self._unnested: set[int] = set()
+        """The schemas that led to the current one through no list or object."""
         self._namespace: dict[str, Any] = {}
         self._models: list[type[BaseModel]] = []
 
@@ -59,19 +61,21 @@ class _Builder:
     def _shared(self, schema: Schema, path: Path) -> Any:
         """Build a schema that references may lead to, itself among them."""
         key = id(schema)
+        if key in self._unnested:
+            raise SpecError("this reference leads back to itself", path)
         if key not in self._built:
             # pydantic evaluates a forward reference, so its name never comes from the spec.
             name = f"Recursive{next(_serial)}"
             self._built[key] = ForwardRef(name)
+            self._unnested.add(key)
             built = self._build(schema, path, is_named=bool(path))
+            self._unnested.remove(key)
             if key in self._recursive:
-                if built == ForwardRef(name):
-                    raise SpecError("this reference leads only to itself", path)
                 built = built if isinstance(built, type) else TypeAliasType(name, built)
                 self._namespace[name] = built
             self._built[key] = built
         elif isinstance(self._built[key], ForwardRef):
-            self._recursive[key] = self._built[key].__forward_arg__
+            self._recursive.add(key)
         return self._built[key]
 
     def _build(self, schema: Any, path: Path, *, is_named: bool = False) -> Any:
@@ -126,6 +130,7 @@ class _Builder:
             for word, argument in CONSTRAINTS[kind].items()
             if word in schema
         }
+        around, self._unnested = self._unnested, set()
         if kind == "array":
             built = self._array(schema, path, rules)
         elif kind == "object" and ("properties" in schema or "required" in schema):
@@ -137,6 +142,7 @@ class _Builder:
             built = self._map(schema, path)
         else:
             built = parts.scalar_type(schema, kind, path, rules)
+        self._unnested = around
         return _Annotated[built, Field(**rules)] if rules else built
 
     def _union(self, schema: Schema, word: str, path: Path) -> Any:

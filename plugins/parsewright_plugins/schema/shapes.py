@@ -23,7 +23,8 @@ SCHEMA_KEYWORDS = {"type", "required", "title", "description", "additionalProper
 SCHEMA_KEYWORDS |= {"properties", "$schema", "definitions"}
 # Nothing, or a list in JSON that could not be read.
 _NO_ITEM = re.compile(r"""\s*+(?:\Z|\[\s*+["'\d{\[])""")
-_ONE_OF = "expected one of"
+ONE_OF = "one of"
+_ONE_OF = f"expected {ONE_OF}"
 _MAX_NOTES = 50
 
 
@@ -187,16 +188,17 @@ class Entries(Shape):
         value = self.unpacked(value, path, log)
         if not isinstance(value, dict):
             return self.refuse(value, path, log)
-        fitted = {}
+        fitted, seen = {}, set()
         for key, member in value.items():
             here, key_log = (*path, key), log.branch()
             name = plain(self.keys.fit(Scalar.untyped(key), here, key_log))
+            if name in seen:
+                log.report(f"the key {excerpt(name)} is given twice", here)
+            seen.add(name)
             name = name if isinstance(name, str) else key
             log.problems += key_log.problems
             if name != key:
                 log.mends.append(("key in another spelling", here))
-            if name in fitted:
-                log.report(f"the key {excerpt(name)} is given twice", here)
             fitted[name] = self.values.fit(member, here, log)
         return fitted
 
@@ -244,7 +246,7 @@ class Record(Shape):
             log.mends.append(('unwrapped "properties"', path))
             value, path = value["properties"], (*path, "properties")
         fitted: dict[str, Any] = {}
-        given: set[Field] = set()
+        given: dict[Field, Any] = {}
         for key, member in value.items():
             here = (*path, key)
             known = self.field_for(key)
@@ -257,10 +259,9 @@ class Record(Shape):
             if not is_exact:
                 log.mends.append(("key in another spelling", here))
                 key = known.keys[0]
-                if key in fitted and not is_same(fitted[key], member):
-                    log.report(f"the key {key!r} is given twice, with different values", here)
-            fitted[key] = member
-            given.add(known)
+            if known in given and not is_same(given[known], member):
+                log.report(f"{known.keys[0]!r} is given twice, with different values", here)
+            fitted[key] = given[known] = member
         if len(given) < len(self.fields):
             self._note_missing(value, given, path, log)
         return fitted
@@ -280,7 +281,9 @@ class Record(Shape):
         elif self.extra == "ignore":
             log.mends.append((IGNORED, path))
 
-    def _note_missing(self, value: dict[str, Any], given: set[Field], path: Path, log: Log) -> None:
+    def _note_missing(
+        self, value: dict[str, Any], given: dict[Field, Any], path: Path, log: Log
+    ) -> None:
         if value and not given:
             found = excerpt(list(value))
             log.report(f"expected an object with the keys {self._key_names()}, found {found}", path)
@@ -313,11 +316,10 @@ class Nullable(Wrapper):
     def fit(self, value: Any, path: Path, log: Log) -> Any:
         if value is None or (isinstance(value, Scalar) and value.value in (None, "")):
             return None
-        may_be_null = self.inner.may_convert(log) and leaves.to_null(value) is None
-        if may_be_null and self.inner.expected not in ("a string", "a value"):
+        if self.inner.may_convert(log) and leaves.to_null(value) is None:
             trial = log.branch()
             self.inner.fit(value, path, trial)
-            if trial.problems or trial.mends:
+            if trial.problems or isinstance(unwrapped(self.inner), Items):
                 log.mends.append(("read as null", path))
                 return None
         return self.inner.fit(value, path, log)

@@ -1,7 +1,7 @@
 """Moves a type between its two forms: a Python class, and the schema in a spec."""
 
 import copy
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationInfo
 
@@ -10,16 +10,9 @@ from parsewright.errors import Path, excerpt
 from parsewright_plugins.schema.keywords import NEEDS_CLASS, Schema, record_order
 
 
-class Restored(NamedTuple):
-    target: Any
-    schema: Schema
-    models: tuple[Any, ...]
-    """The classes that `load()` was given."""
-
-
-def restore(schema: Any, info: ValidationInfo, path: Path) -> Restored:
-    """The type for a stored schema, made of the user's own classes where `models=` has them."""
-    from parsewright_plugins.schema.export import classes_in, describe_type
+def restore(schema: Any, info: ValidationInfo, path: Path) -> tuple[Any, Schema, tuple[Any, ...]]:
+    """The type for a stored schema, the schema in order, and the classes given as `models=`."""
+    from parsewright_plugins.schema.export import classes_in, export
     from parsewright_plugins.schema.rebuild import rebuild
 
     if not isinstance(schema, dict):
@@ -32,15 +25,15 @@ def restore(schema: Any, info: ValidationInfo, path: Path) -> Restored:
     classes: dict[str, Any] = {}
     for model in map(checked_type, models):
         classes |= classes_in(model)
-        if NEEDS_CLASS in schema and describe_type(model) == _without_marks(schema):
-            return Restored(model, schema, (model,))
+        if NEEDS_CLASS in schema and export(model) == schema:
+            return model, schema, (model,)
     try:
         target, needed = rebuild(schema, classes)
     except SpecError as error:
         raise SpecError(error.reason, path + error.path) from None
     for name, rule in needed.items():
         missing_context(info, f"models=[{name}]", f"{name} had {rule} that a spec cannot hold")
-    return Restored(target, schema, tuple(models))
+    return target, schema, tuple(models)
 
 
 def checked_type(target: Any) -> Any:
@@ -54,9 +47,3 @@ def checked_type(target: Any) -> Any:
         f"expected a type that pydantic validates, found {excerpt(target)}; "
         "in a spec, give a JSON Schema as 'schema'"
     )
-
-
-def _without_marks(schema: Any) -> Any:
-    if isinstance(schema, dict):
-        return {key: _without_marks(value) for key, value in schema.items() if key != NEEDS_CLASS}
-    return list(map(_without_marks, schema)) if isinstance(schema, list) else schema

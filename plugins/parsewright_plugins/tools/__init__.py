@@ -15,6 +15,7 @@ from parsewright_plugins.schema.instructions import sketch
 from parsewright_plugins.schema.keywords import resolve
 from parsewright_plugins.tools.calls import Call, find_calls
 from parsewright_plugins.tools.follow import Partial, ToolFollower
+from parsewright_plugins.tools.items import ToolItemFollower
 
 _FORM = '<tool_call>{"name": string, "arguments": object}</tool_call>'
 _INSTRUCTIONS = {
@@ -46,6 +47,9 @@ class _ToolsParser(AnswerParser[Any]):
 
     def follow(self) -> Follower:
         return ToolFollower(lambda calls: self._one_or_all([*map(self._as_data, calls)]))
+
+    def follow_items(self, at: tuple[str, ...]) -> Follower:
+        return Follower() if at or self.first_tool_only else ToolItemFollower(self.parse)
 
     def get_format_instructions(self) -> str:
         request, heading = _INSTRUCTIONS[self.language]
@@ -131,9 +135,7 @@ class PydanticToolsParser(_ToolsParser):
             raise _unknown(call, list(self._by_name))
         arguments = call.arguments
         try:
-            return reader.fitter.fit_candidate(
-                arguments, lambda _: arguments.start, explaining=answer.explaining
-            )
+            return reader.fitter.fit_candidate(arguments, explaining=answer.explaining)
         except OutputParserException as error:
             error.args = (f"in the arguments of {excerpt(call.name)}: {error.reason}",)
             error.offset = arguments.start if arguments.end else None

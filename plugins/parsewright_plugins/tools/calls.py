@@ -12,7 +12,9 @@ from parsewright_plugins.json_syntax.reader import JsonReader
 from parsewright_plugins.scalar import plain
 
 OPENING_TAG = "<tool_call>"
-_OPENING = re.compile(rf"{OPENING_TAG}(?![` \t]*+(?:tags?\b|`))\s*+(?:```\w*+\s*+)?")
+CLOSING_TAG = "</tool_call>"
+_STRAY = re.compile(r"[}\]]\s*+</tool_call|<tool_call\s++\w")
+_OPENING = re.compile(r"<tool_call\s*+>(?![` \t]*+(?:tags?\b|`))\s*+(?:```\w*+\s*+)?")
 _CLOSING = re.compile(r"[\s}\]]*+(?:```\s*+)?(?:</tool_call>|(?=<tool_call>)|\Z)")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 
@@ -37,7 +39,7 @@ def _from_message(call: ToolCall, answer: Answer, exact: bool) -> Call:
         # Decoded arguments no longer show whether they were complete.
         answer.require_ending()
     else:
-        reader = JsonReader(arguments.strip(), exact=exact)
+        reader = JsonReader(arguments.strip(), exact=exact, explaining=answer.explaining)
         try:
             arguments = reader.read(has_stopped=answer.ending == "stopped")
             if reader.text[reader.position :].strip("}] \n"):
@@ -53,8 +55,12 @@ def _from_message(call: ToolCall, answer: Answer, exact: bool) -> Call:
 def _in_text(answer: Answer, exact: bool) -> Iterator[Call]:
     text, position = answer.text, 0
     while opening := _OPENING.search(text, position):
+        _refuse_stray_tag(text, position, opening.start())
         start = opening.end()
-        value, reader = _read_tagged(answer, start, exact)
+        reader = JsonReader(
+            text, start, exact=exact, explaining=answer.explaining, fence=CLOSING_TAG
+        )
+        value = reader.read(has_stopped=answer.ending == "stopped")
         closing = _CLOSING.match(text, reader.position)
         if closing is None:
             reason = f"expected </tool_call>, found {excerpt(text[reader.position :][:60])}"
@@ -64,17 +70,15 @@ def _in_text(answer: Answer, exact: bool) -> Iterator[Call]:
             candidate = Candidate(start, reader.position, arguments, mends=reader.mends)
             yield _checked(name, entry.get("id") if name else None, candidate, exact)
         position = closing.end()
+    _refuse_stray_tag(text, position, len(text))
     if text.rstrip().endswith(tuple(OPENING_TAG[:size] for size in range(3, len(OPENING_TAG)))):
         raise TruncatedReplyError("the reply is cut off inside a tag", offset=len(text))
 
 
-def _read_tagged(answer: Answer, start: int, exact: bool) -> tuple[Any, JsonReader]:
-    """The JSON in a tag. The closing tag ends it as a fence would, unless it is in a string."""
-    text = answer.text
-    reader = JsonReader(text, start, exact=exact, fence="</tool_call>")
-    if answer.explaining:
-        reader.places = {}
-    return reader.read(has_stopped=answer.ending == "stopped"), reader
+def _refuse_stray_tag(text: str, start: int, end: int) -> None:
+    if stray := _STRAY.search(text, start, end):
+        reason = f"expected each call between {OPENING_TAG} and {CLOSING_TAG}"
+        raise OutputParserException(reason, offset=stray.start())
 
 
 def name_and_arguments(entry: Any) -> tuple[Any, Any]:

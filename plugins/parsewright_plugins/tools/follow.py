@@ -1,6 +1,6 @@
 """Tool calls as they arrive, from a message's chunks or from tags in the text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -66,7 +66,7 @@ class ToolFollower(Follower):
         if self._tagged:
             self._tagged[-1].feed(text)
 
-    def feed_calls(self, calls: Iterable[OpenCall]) -> bool:
+    def feed_calls(self, calls: Sequence[OpenCall]) -> bool:
         for number, call in enumerate(calls):
             if number == len(self._calls):
                 self._calls.append(_Arriving(call))

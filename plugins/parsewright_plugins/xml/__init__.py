@@ -1,6 +1,7 @@
 """XML replies, as nested data or as a typed value."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar, Literal
 from xml.etree.ElementTree import Element
 
@@ -68,10 +69,10 @@ class XMLOutputParser(TypedParser[Any]):
         if isinstance(record, Record) and record.field_for(root.tag):
             holds_fields = isinstance(data, dict) and any(map(record.field_for, data))
             data = data if holds_fields else Children({root.tag: data})
-        typed = Candidate(candidate.start, candidate.end, data, mends=candidate.mends)
-        return self.fitter.fit_candidate(
-            typed, lambda path: places.get(_element_at(root, path), 0), explaining=explaining
+        typed = replace(
+            candidate, value=data, locate=lambda path: places.get(_element_at(root, path), 0)
         )
+        return self.fitter.fit_candidate(typed, explaining=explaining)
 
     def _require_a_tag(self, root: Element, offset: int) -> None:
         tags = {tag.casefold() for tag in self.tags or ()}

@@ -59,7 +59,7 @@ class XmlFinder:
         is_mention = _PROSE_FOLLOWS.match(text, tag.end()) is not None
         if is_in_sentence and is_mention and (is_unclosed or self._opens_again(tag)):
             return tag.end()
-        reader = XmlReader(text, start)
+        reader = XmlReader(text, start, explaining=self._answer.explaining)
         try:
             root = reader.read()
         except LimitError:

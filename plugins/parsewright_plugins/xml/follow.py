@@ -1,5 +1,6 @@
 """XML as it arrives: growing snapshots, or the finished entries of the root."""
 
+import io
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -23,6 +24,7 @@ class XmlFollower(Follower):
         self._prose = ""
         self._reader = XmlReader()
         self._has_failed = False
+        self._queue = io.StringIO(newline="")
         self._closed: dict[Element, Any] = {}
 
     @property
@@ -40,6 +42,11 @@ class XmlFollower(Follower):
                 self._prose = self._prose[-_PROSE_KEPT:]
                 return False
             text = self._prose[found.start("tag") :]
+        # A long tag or section that is still open is looked at again only once it has grown.
+        self._queue.write(text)
+        if self._queue.tell() * 64 < len(reader.text) - reader.position:
+            return False
+        text, self._queue = self._queue.getvalue(), io.StringIO(newline="")
         try:
             reader.feed(text)
         except OutputParserException:

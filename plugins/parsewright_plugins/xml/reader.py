@@ -2,6 +2,7 @@
 
 import re
 from html.entities import html5
+from itertools import islice
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from parsewright import Mend
@@ -18,7 +19,7 @@ _ATTRIBUTES = re.compile(_ATTRIBUTE)
 _SECTION_ENDS = {"<![CDATA[": "]]>", "<!--": "-->", "<?": "?>"}
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#x([0-9a-fA-F]{1,6})|([A-Za-z][A-Za-z0-9]{1,31}));")
 _BARE_MARK = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)|<|\]\]>")
-_MAY_GO_ON = re.compile(r"<(?:[/!?]|[^\W\d]|\Z)[^<>]{0,1000}+\Z|&#?\w{0,32}\Z|\r\Z")
+_MAY_GO_ON = re.compile(r"<(?:[/!?]|[^\W\d]|\Z)[^<]*+\Z|&#?\w{0,32}\Z|\r\Z")
 
 
 def read_well_formed(text: str) -> Element | None:
@@ -35,7 +36,8 @@ def read_well_formed(text: str) -> Element | None:
 class XmlReader:
     """Reads one element, whole or as it arrives. A mark that begins no tag is text."""
 
-    def __init__(self, text: str = "", start: int = 0) -> None:
+    def __init__(self, text: str = "", start: int = 0, *, explaining: bool = False) -> None:
+        self._explaining = explaining
         self.text = text
         self.position = start
         self.mends: list[Mend] = []
@@ -127,7 +129,7 @@ class XmlReader:
             self.position = end
 
     def _decoded(self, text: str, offset: int) -> str:
-        if bare := _BARE_MARK.search(text):
+        for bare in islice(_BARE_MARK.finditer(text), None if self._explaining else 1):
             self.mends.append(Mend(f"bare {bare[0]}", offset + bare.start()))
         return _REFERENCE.sub(_character, text) if "&" in text else text
 

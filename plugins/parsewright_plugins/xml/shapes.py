@@ -44,7 +44,8 @@ def grouped(element: Element, depth: int = 1, content: Content | None = None) ->
 
 def untyped(element: Element, depth: int = 1, content: Content | None = None) -> Any:
     """As `grouped`, with attributes as plain keys and each scalar left for its field to read."""
-    attributes = Children((name, Scalar.untyped(value)) for name, value in _attributes(element))
+    attributes: dict[str, Any] = Children() if len(element) else {}
+    attributes.update((name, Scalar.untyped(value)) for name, value in _attributes(element))
     members, text = _members(element, depth, attributes, content or untyped)
     if not members:
         return Scalar.untyped(text)

@@ -5,11 +5,9 @@ from typing import Any, ClassVar, Self, TypeVar
 from pydantic import model_validator
 
 from parsewright import Explanation, hookimpl
-from parsewright.text import Answer, Candidate, choose
-from parsewright_plugins.json_syntax import locator
+from parsewright.text import Answer
 from parsewright_plugins.schema import TypedParser
 from parsewright_plugins.schema.instructions import instructions
-from parsewright_plugins.schema.prose import is_scalar, read_scalar
 from parsewright_plugins.yaml.find import YamlFinder
 
 T = TypeVar("T")
@@ -25,18 +23,10 @@ class YamlOutputParser(TypedParser[T]):
         return self.require_type()
 
     def read(self, answer: Answer) -> Explanation[T]:
-        fitter = self.fitter
-        assert fitter is not None
-        finder = YamlFinder(answer, fitter.shape)
-
-        def fit(candidate: Candidate) -> Explanation[Any]:
-            locate = finder.locators.get(candidate.start) or locator(answer.text, candidate.start)
-            return fitter.fit_candidate(candidate, locate, explaining=answer.explaining)
-
-        if is_scalar(fitter.shape):
-            return fit(read_scalar(answer, fitter.shape))
-        candidates = fitter.relevant(finder.candidates())
-        return choose(answer, candidates, f"{fitter.shape.expected} in YAML", fit)
+        assert self.fitter is not None
+        return self.fitter.choose(
+            answer, YamlFinder(answer, self.fitter.shape).candidates(), "YAML"
+        )
 
     def get_format_instructions(self) -> str:
         return instructions(self.described or {}, self.language, "yaml")

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from itertools import accumulate
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate, zip_longest
 
 from parsewright import Mend
 from parsewright.errors import AmbiguousReplyError, OutputParserException, Path
@@ -20,13 +21,17 @@ from parsewright.text import (
     words,
 )
 from parsewright_plugins.json_syntax import find_json
+from parsewright_plugins.places import offset_at
 from parsewright_plugins.schema.shapes import Items, Record, Shape, unwrapped
 from parsewright_plugins.yaml.mends import LOSES_TEXT, mended_lines
 from parsewright_plugins.yaml.reader import Document, read_documents
 
-_LINE = re.compile(r"(?m)^(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)")
+Line = re.Match[str]
+
+_LINE = re.compile(r"(?m)^(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)\r?\n?")
 _KEY = re.compile(
-    r"""["']?(?P<name>[^\s"'*`:#\[{][^"':\n]{0,80}+)["']?:(?:[ \t]++(?P<value>.)|\s*\Z)"""
+    r"""(?P<name>"[^"\n]*+"|'[^'\n]*+'|[^\s"'*`:#\[{](?:[^:\n]|:(?=\S))*+)"""
+    r":(?:[ \t]++(?P<value>.)|\s*\Z)"
 )
 _MARKS = re.compile(r"-(?:[ \t]|\Z)|---|\.\.\.\s*\Z|%YAML")
 _BRACKET_LINE = re.compile(r"(?m)\A\s*+[{\[]|^[{\[]|:\s*+[{\[]")
@@ -34,8 +39,6 @@ _BRACKET_LINE = re.compile(r"(?m)\A\s*+[{\[]|^[{\[]|:\s*+[{\[]")
 
 class YamlFinder:
     def __init__(self, answer: Answer, shape: Shape) -> None:
-        self.locators: dict[int, Callable[[Path], int]] = {}
-        """For each YAML candidate, by its start: the offset of the member at a path."""
         self._answer = answer
         self._text = answer.text
         self._root = unwrapped(shape)
@@ -51,7 +54,7 @@ class YamlFinder:
             has_json |= is_json and not spans
             for start, end in spans:
                 is_fenced = block.language is not None
-                labelled_at = block.opened_at if is_fenced and len(spans) == 1 else start
+                labelled_at = block.opened_at if is_fenced else start
                 rank = label_rank(self._text, labelled_at, Rank.FENCED if is_fenced else Rank.PROSE)
                 if (rank, self._text[start:end]) not in seen:
                     seen.add((rank, self._text[start:end]))
@@ -60,45 +63,48 @@ class YamlFinder:
             yield from find_json(self._answer, exact=True)
 
     def _spans(self, block: Block) -> Iterator[tuple[int, int]]:
-        """From the first line of YAML to the last, less the talk before and after."""
+        """The inside of a fence, or each stretch from a first line of YAML to its last."""
         text = self._text[block.start : block.end]
-        start = end = margin = None
-        for line in _LINE.finditer(text):
-            content, indent = line["content"], len(line["indent"])
-            if margin is not None and start is not None and indent > margin:
-                end = line.end()
-            elif start is None and content[0] in "{[":
+        # An indented `#` may be text in a block scalar.
+        lines = [line for line in _LINE.finditer(text) if not line[0].startswith("#")]
+        if block.language is not None:
+            if lines and lines[0]["content"][0] not in "{[":
+                yield block.start, block.end
+            return
+        run: list[Line] = []
+        for line, below in zip_longest(lines, lines[1:]):
+            content = line["content"].rstrip()
+            if not run and content[0] in "{[":
                 return
-            elif self._is_yaml(content, is_fenced=block.language is not None):
-                if start is None:
-                    start, margin = line.start(), indent
-                end = line.end()
-            elif start is not None and end is not None and not content.startswith("#"):
-                if is_labelled(text, line.end()) or content.rstrip().endswith((":", "：")):
-                    yield block.start + start, block.start + end
-                    start = end = None
-                elif text.count("\n", end, line.start()) == 1 and not words.CHATTER.match(content):
-                    # It may be the rest of the value above, so it cannot just be dropped.
-                    end = line.end()
-        if start is not None and end is not None:
-            rest = text[end : end + 2]
-            yield block.start + start, block.start + end + len(rest) - len(rest.lstrip("\r\n"))
+            if self._belongs(line, below, run):
+                run.append(line)
+            elif run and (content.endswith((":", "：")) or is_labelled(text, line.end())):
+                yield _span(block, run)
+                run = []
+        if run:
+            yield _span(block, run)
 
-    def _is_yaml(self, content: str, *, is_fenced: bool) -> bool:
-        key = _KEY.match(content)
-        if key is None or _MARKS.match(content):
-            return _MARKS.match(content) is not None
-        name = key["name"].strip()
-        if isinstance(self._root, Record) and self._root.field_for(name):
+    def _belongs(self, line: Line, below: Line | None, run: list[Line]) -> bool:
+        """Whether an unfenced line is data. One that cannot be told from data is never dropped."""
+        content, key = line["content"], _KEY.match(line["content"])
+        if _MARKS.match(content) or (run and len(line["indent"]) > len(run[0]["indent"])):
             return True
-        if not is_fenced and (words.CHATTER.match(content) or is_labelled(content, len(content))):
+        name = key["name"].strip(" \"'") if key else ""
+        if key and isinstance(self._root, Record) and self._root.field_for(name):
+            return True
+        is_talk = words.CHATTER.match(content) and not (name.isidentifier() and name.islower())
+        if is_talk or is_labelled(content, len(content)):
             return False
-        if is_fenced:
+        if run and line.start() == run[-1].end():
             return True
-        if not key["value"]:
-            # "Here is the data:" introduces YAML, and so does "Books:" before a list.
-            return " " not in name and not (isinstance(self._root, Items) and name[0].isupper())
-        return name.count(" ") <= 3
+        if not key or (name and isinstance(self._root, Items) and not name.islower()):
+            return False
+        if isinstance(self._root, Record):
+            return name.count(" ") <= (3 if key["value"] else 0)
+        holds_block = below and (
+            len(below["indent"]) > len(line["indent"]) or _MARKS.match(below["content"])
+        )
+        return bool(key["value"] or holds_block)
 
     def _read(self, start: int, end: int, rank: Rank) -> Iterator[Candidate]:
         source = _Source(self._text[start:end], start)
@@ -108,15 +114,23 @@ class YamlFinder:
             raise error.within(self._text, start) from None
         except OutputParserException as error:
             error.offset = source.offset_in_answer(error.offset or 0)
-            keys = [key["name"] for key in map(_KEY.match, source.text.split("\n")) if key]
+            keys = [
+                key["name"].strip("\"'")
+                for key in map(_KEY.match, re.split(r"[\r\n]\s*", source.text.strip()))
+                if key
+            ]
             is_foreign = isinstance(self._root, Record) and not any(map(self._root.field_for, keys))
             yield Candidate(start, end, None, Rank.ASIDE if is_foreign else rank, error=error)
             return
         documents = [each for each in documents if isinstance(each.value, dict | list)]
         starts = [source.offset_in_answer(document.start) for document in documents]
         for document, first, last in zip(documents, starts, [*starts[1:], end], strict=False):
-            self.locators[first] = source.locator(document)
-            yield Candidate(first, last, document.value, rank, source.mends)
+            locate = partial(source.locate, document)
+            yield Candidate(first, last, document.value, rank, source.mends, locate=locate)
+
+
+def _span(block: Block, run: list[Line]) -> tuple[int, int]:
+    return block.start + run[0].start(), block.start + run[-1].end()
 
 
 class _Source:
@@ -150,5 +164,7 @@ class _Source:
         line = bisect_right(mended, offset) - 1
         return self._start + min(written[line] + offset - mended[line], len(self.text))
 
-    def locator(self, document: Document) -> Callable[[Path], int]:
-        return lambda path: self.offset_in_answer(document.locate(path))
+    def locate(self, document: Document, path: Path) -> int:
+        return self.offset_in_answer(
+            offset_at(path, document.value, document.places, document.start)
+        )

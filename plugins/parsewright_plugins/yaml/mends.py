@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from parsewright_plugins.json_syntax.escapes import LATEX
+
 _ENTRY = re.compile(
     r"""(?P<lead>[ ]*+(?:-[ ]++)*+)"""
     r"""(?P<key>(?:"[^"\n]*+"|'[^'\n]*+'|[^\s"'\[{#`](?:[^:\n]|:(?=\S))*+):(?:[ \t]++|\Z))?"""
@@ -16,7 +18,7 @@ _ALIAS = re.compile(r"(?<![^\s\[{,])([&*])([\w-]++)(?![^\s\]},])")
 _NEEDS_QUOTES = re.compile(r"""\A[`@%!&*|>,\]}?"'\[{]|\A- |:(?:\s|\Z)|(?:\A|\s)#""")
 
 # Valid YAML that would lose text: `see #482`, `!important`, `&more`.
-LOSES_TEXT = re.compile(r"#(?<=[ \t]#)\S|[!&](?<=[ \t].)")
+LOSES_TEXT = re.compile(r"#(?<=[ \t]#)\S|[!&](?<=[ \t].)|" + LATEX.pattern)
 
 
 def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
@@ -53,6 +55,10 @@ def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
         yield line, mend
 
 
+def _is_escaped(quoted: str) -> bool:
+    return bool(_VALID_ESCAPES.fullmatch(quoted)) and not LATEX.search(quoted.replace("\\\\", ""))
+
+
 def _is_delimited(value: str) -> bool:
     return bool(_QUOTED.fullmatch(value) or _FLOW.fullmatch(value))
 
@@ -62,9 +68,7 @@ def _as_text(value: str, aliases: set[str]) -> str | None:
     if quoted := _QUOTED.match(value):
         rest = value[quoted.end() :].strip()
         if not rest or rest.startswith("#"):
-            return (
-                None if value[0] == "'" or _VALID_ESCAPES.fullmatch(quoted[0]) else quoted[0][1:-1]
-            )
+            return None if value[0] == "'" or _is_escaped(quoted[0]) else quoted[0][1:-1]
         # Quotes around the whole value, with more inside, are its delimiters.
         is_wrapped = (value[-1] == value[0] and value[quoted.end() - 2] in " (") or value[0] == "'"
         return value[1:-1] if is_wrapped and value[-1] == value[0] else value

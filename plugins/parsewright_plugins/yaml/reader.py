@@ -10,12 +10,12 @@ from parsewright import NOTHING
 from parsewright.errors import (
     AmbiguousReplyError,
     OutputParserException,
-    Path,
     TruncatedReplyError,
     excerpt,
 )
 from parsewright.limits import MAX_ALIAS_GROWTH, MAX_DEPTH, LimitError, nested_too_deeply
 from parsewright.text import is_same
+from parsewright_plugins.places import Places
 from parsewright_plugins.scalar import Phrase, Scalar, plain
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -33,14 +33,7 @@ class Document:
 
     start: int
     value: Any = None
-    places: dict[tuple[int, Any], int] = field(default_factory=dict)
-
-    def locate(self, path: Path) -> int:
-        value, offset = self.value, self.start
-        for step in path:
-            if (id(value), step) in self.places:
-                value, offset = value[step], self.places[id(value), step]
-        return offset
+    places: Places = field(default_factory=dict)
 
 
 @dataclass
