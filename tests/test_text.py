@@ -30,6 +30,7 @@ def test_reasoning_is_set_aside(reply, kept):
     [
         '{"a": "x </think> y", "b": "<|im_end|>"}',
         '{"a": "cut off at </think> [1]',
+        '{"a": "x </think> "y" z"}',
         "Write `<think>` first.",
         "1. Open with <think>\n2. Close with </think>",
         "<a><![CDATA[</think>]]></a>",

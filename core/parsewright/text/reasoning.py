@@ -33,6 +33,7 @@ _LANDMARK = re.compile(
     r"|<(?P<element>/?)(?P<name>[A-Za-z_][\w.:-]*+)[^<>]*+(?<!/)>",
     re.DOTALL,
 )
+_OPENS_WITH_JSON = re.compile(r'\s{0,9}(?:```\w*\s{0,9})?[{\[]\s{0,9}["{]')
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
 
 
@@ -87,8 +88,10 @@ class _Nesting:
         line = before.rpartition("\n")[2]
         on_data_line = bool(before.strip() and _DATA_LINE.match(line))
         if kind == "close":
-            # Reasoning may leave anything open, so only the marker's own line can tell.
-            is_data = self._data_tags > 0 or (on_data_line and line[-1] in " \t")
+            # Reasoning may leave anything open, but it does not begin as JSON does.
+            opens_with_json = _OPENS_WITH_JSON.match(self._reply, self._start)
+            is_data = self._data_tags > 0 or bool(self._brackets and opens_with_json)
+            is_data = is_data or (on_data_line and line[-1] in " \t")
             self._data_tags = max(0, self._data_tags - 1)
             return is_data
         if marker[0] == "</s>" and "s" in self._elements[-1:]:

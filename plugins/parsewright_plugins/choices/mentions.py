@@ -120,7 +120,8 @@ def _stance(sentence: str, clause: str, after: str, *, stands: bool) -> Stance:
         return Stance.DENIED
     if negations and negations[-1][0].lower() == "nor":
         return Stance.DENIED
-    if negations or words.HEDGE.search(clause) or words.CONDITION.match(sentence):
+    is_hedged = words.HEDGE.search(clause) or words.ALTERNATIVE.match(after)
+    if negations or is_hedged or words.CONDITION.match(sentence):
         return Stance.DOUBTED
     is_set_aside = contrast and words.IMPRESSION.search(clause)
     return Stance.DOUBTED if is_set_aside or words.LOW_SCORE.match(after) else Stance.AFFIRMED

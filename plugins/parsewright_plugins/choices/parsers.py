@@ -25,9 +25,11 @@ class EnumOutputParser(AnswerParser[Any]):
     """A spec holds the class's name, which `load(spec, models=[...])` turns back into the class."""
     values: list[Any] = Field(default=[], validate_default=True)
 
-    @field_validator("enum")
+    @field_validator("enum", mode="before")
     @classmethod
     def _find_class(cls, enum: Any, info: ValidationInfo) -> Any:
+        if isinstance(enum, list):
+            raise ValueError("a list of options goes in 'values'")
         models = (info.context or {}).get("models") or ()
         enums = (model for model in models if isinstance(model, type(Enum)))
         return next((model for model in enums if model.__name__ == enum), enum)

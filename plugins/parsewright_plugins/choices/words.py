@@ -80,6 +80,7 @@ REJECTED = _compile(
     )
 )
 LOW_SCORE = _compile(rf"{_GAP}*+[:：=(]{_GAP}*+(?:[0-4]?\d(?:\.\d++)? ?%|0(?:\.[0-4]|(?![.\d])))")
+ALTERNATIVE = _compile(rf"{_GAP}*+(?:or\b|或|/\s*+\Z)")
 ENDORSED = _compile(
     rf"(?:{_GAP}|\))*+(?:is (?:the )?(?:correct|right|best|answer)\b|fits best|是?正确)"
 )
@@ -145,7 +146,8 @@ ASSERTION = _compile(
 # What follows an option that is a statement by itself, rather than a word before a noun.
 STANDS = _compile(
     rf"</|{_MARK}*+(?:的?[ \t]*+(?:[^\w \t{re.escape(MARKS)}-]|-[ -]|\Z)"
-    r"| (?:because|since|as|given|due|overall|here|rather|instead|if|otherwise|when|but)\b)"
+    r"| (?:because|since|as|given|due|overall|here|rather|instead|if|otherwise|when|but)\b"
+    r"| (?:while|whereas|yet|and (?:the|its|this|that))\b)"
 )
 # Before a noun, an option counts if it describes the subject, or if the noun is a kind of thing.
 PREDICATE = _compile(

@@ -70,6 +70,9 @@ def _reread_near(text: str, error: ValueError) -> str | None:
         return None
     reader = JsonReader(text, start)
     members = json.dumps(reader.read_members(past=fault))
+    if "<" in text[start : reader.position]:
+        # Among unescaped quotes, only the whole reply shows whether a tag marks reasoning.
+        return None
     return f"{text[:start]}{members[1 : None if reader.is_done else -1]}{text[reader.position :]}"
 
 

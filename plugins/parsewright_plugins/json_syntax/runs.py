@@ -26,6 +26,13 @@ class Runs:
         if self._rest or closer == ")" or (0 <= self._fault - start < _WORTHWHILE and depth):
             self._rest -= bool(self._rest)
             return None
+        if (
+            not depth
+            and len(self._text) > _WINDOW
+            and self._text.find(closer, start, start + 16) > 0
+        ):
+            # Most likely a citation, which is not worth a look at a whole window.
+            return None
         end = self._guess_end(start, closer)
         run = None
         if end > start:
