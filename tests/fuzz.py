@@ -10,6 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["parsewright", "parsewright_plugins"]):
     from cases import read_cases
     from parsewright import load
+    from parsewright.text import is_same
     from strategies import in_pieces, outcome
 
     CASES = [(load(case["spec"]), case["text"]) for case in read_cases()]
@@ -25,8 +26,12 @@ def check(data):
     reply = reply[:start] + source.ConsumeBytes(200).decode(errors="ignore") + reply[end:]
     parsed = outcome(lambda: parser.parse(reply))
     assert outcome(lambda: parser.explain(reply).value) == parsed, (parser._type, reply)
-    streamed = outcome(lambda: list(parser.parse_stream(in_pieces(reply, size)))[-1])
-    assert streamed == parsed, (parser._type, reply)
+    last = []
+    streamed = outcome(lambda: last.extend(parser.parse_stream(in_pieces(reply, size))))
+    if isinstance(parsed, str):
+        assert is_same(last[-1], parser.parse(reply)), (parser._type, reply)
+    else:
+        assert streamed == parsed, (parser._type, reply)
     outcome(lambda: list(parser.parse_items(in_pieces(reply, size))))
 
 

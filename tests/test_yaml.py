@@ -32,10 +32,21 @@ def test_what_yaml_writes_is_read_back(note, is_fenced):
 
 @pytest.mark.parametrize(
     "title",
-    ["see #482", "`code` first", "!important", "&more", "[Draft] Plan", '"A" or B', "A: B", "@ops"],
+    [
+        "see #482",
+        "`code` first",
+        "!important",
+        "&more",
+        "[Draft] Plan",
+        '"A" or B',
+        "A: B",
+        "@ops",
+        "ends in ```",
+    ],
 )
 def test_plain_values_stay_text(title):
     assert parser.parse(f"title: {title}\ncount: 2 # two") == Note(title=title, count=2)
+    assert parser.parse(f"```yaml\ntitle: {title}\n```").title == title
 
 
 def test_fence_and_markers_in_a_block_scalar_are_data():

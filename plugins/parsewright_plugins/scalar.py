@@ -10,7 +10,7 @@ _NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*)(?P<real>(?:\.[0-9]+)?(?:[eE][-+]?[
 _BOOLEANS = {"true": True, "false": False}
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class Scalar:
     text: str
     value: Any

@@ -74,7 +74,7 @@ def bare_keys(value):
 
 def _with_slip(data, old, new):
     text = clean(data)
-    at = text.index(old, len(text) // 2)
+    at = text.index(old, len(text) // 3)
     return text[:at] + new + text[at + len(old) :]
 
 
@@ -88,6 +88,12 @@ def missing_comma(data):
 
 def comment(data):
     return _with_slip(data, '], "note"', '], /* if any */ "note"')
+
+
+def unescaped_quotes(data):
+    """The reply, and its value."""
+    reply = _with_slip(data, '"tags": ["', '"tags": ["a "b" ')
+    return reply, json.loads(reply.replace('a "b" ', 'a \\"b\\" '))
 
 
 def as_yaml(data):

@@ -79,6 +79,9 @@ def json_rows(size, data):
     ]:
         text = write(data)
         yield Row(work, size, {n: partial(f, text) for n, f in parsers.items()}, want, floors)
+    text, want = replies.unescaped_quotes(data)
+    runners = {name: partial(parse, text) for name, parse in plain.items()}
+    yield Row("One unescaped quotation", size, runners, want, one_slip)
 
 
 def mender(chunks):

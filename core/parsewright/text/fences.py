@@ -62,12 +62,18 @@ def blocks(text: str) -> list[Block]:
             starts_line = newline and not line.strip()
             is_inline = not newline and text[start - 1] != "\n"
             ends_line = _LINE_END.match(text, fence.end("fence"))
-            if is_inline or (ends_line and (starts_line or fence["fence"] not in line)):
+            if is_inline or (ends_line and (starts_line or not _is_closed_later(text, fence))):
                 found.append(_inside(text, opener, fence.start()))
                 opener, start = None, fence.end("fence")
     end = len(text)
     found.append(_inside(text, opener, end) if opener else Block(start, end, opened_at=start))
     return [block for block in found if text[block.start : block.end].strip()]
+
+
+def _is_closed_later(text: str, fence: re.Match[str]) -> bool:
+    """Whether a fence at the end of a line is data, because the next one can only close."""
+    following = _FENCE.search(text, fence.end())
+    return following is not None and not following["language"]
 
 
 def _end_of_opener(text: str, opener: re.Match[str]) -> int:

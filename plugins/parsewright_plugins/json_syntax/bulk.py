@@ -8,6 +8,8 @@ _TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
 _MISSING_COMMA = re.compile(
     r"[ \r\n](?<=[\0\w}\]].)(?:(?<=[\r\n])\s*+(?=[\0{\[])|(?=\0))", re.DOTALL
 )
+# A comment with a quote in it has been split as if it held a string, and is left alone.
+_COMMENT = re.compile(r"""/(?<=[\s,]/)(?:\*[^*\0"']*+\*/|/[^\n\0"']*+(?=\n))""")
 _HAS_BARE_KEY = re.compile(r":(?<=\w:)")
 _LITERAL_IN_KEY = re.compile(r"(?:True|False|None)\w*+:")
 _LARGE = 512 * 1024
@@ -15,7 +17,7 @@ _SLAB = re.compile(rf"""(?:[^"']*+{_STRING.pattern}){{1,8000}}+|.+""", re.DOTALL
 
 
 def rewritten(text: str) -> str:
-    """With Python's quotes and literals, bare keys and stray commas as JSON has them."""
+    """With Python's quotes and literals, bare keys, comments and stray commas as JSON has them."""
     if "\0" in text or "\1" in text:
         raise ValueError("the text holds the marks that stand in for its strings")
     if len(text) < _LARGE:
@@ -27,6 +29,8 @@ def rewritten(text: str) -> str:
 def _rewritten(text: str) -> str:
     pieces = _split_at_strings(text)
     frame = written = "\0".join(pieces[::2])
+    if "/" in frame:
+        frame = _COMMENT.sub("", frame)
     if "T" in frame or "F" in frame or "N" in frame:
         if _LITERAL_IN_KEY.search(frame):
             raise ValueError("a bare key holds a literal")
