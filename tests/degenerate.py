@@ -36,6 +36,7 @@ UNITS = [
     *(("a: ", text) for text in [" ", "x: ", "#", "[a] ", "&a ", "x\n  ", "'"]),
     ("a: 1\n\n", "so on\n"),
     ("<a><![CDATA[", "x"),
+    ("", "[{n}] "),
     ("<tool_call>", '{"name": "a"}</tool_call><tool_call>'),
     ("<think></think>", ' "a'),
     ("<think></think>", "\n"),
@@ -44,5 +45,7 @@ UNITS = [
 
 
 def repeated(unit, length):
+    """With `{n}` in the text, each copy has a number of its own."""
     opening, text = unit
-    return opening + text * (length // len(text))
+    copies = (text.replace("{n}", str(number)) for number in range(length // len(text)))
+    return (opening + "".join(copies))[:length]

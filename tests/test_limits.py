@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -65,3 +66,14 @@ def test_alias_limit():
     reply = "- &a0 [x, x]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
     with pytest.raises(OutputParserException, match="aliases expand"):
         any_yaml.parse(reply)
+
+
+@seeded
+@given(st.data(), st.sampled_from(["json", "xml"]))
+def test_skipping_repeats_changes_nothing(data, name):
+    parts = [*AWKWARD, '{"a": 1}', "[2]", "Answer: ", "<a>1</a>", "<b>", "```json\n", "Oops, fix:"]
+    head, unit, tail = (data.draw(st.lists(st.sampled_from(parts), max_size=4)) for _ in range(3))
+    parser, reply = load(SPECS[name]), "".join(head + unit * 700 + tail)
+    skipping = outcome(lambda: parser.parse(reply))
+    with mock.patch("parsewright.text.repeats.Repeats.skippable", return_value=0):
+        assert outcome(lambda: parser.parse(reply)) == skipping

@@ -75,7 +75,7 @@ class Transcript:
         self.calls: list[OpenCall] = []
         self._latest: dict[int, OpenCall] = {}
         self._text = io.StringIO(newline="")
-        self._length = 0
+        self.length = 0
         self._fresh: list[str] = []
         self._ending: Ending = "unknown"
         self._stream_began = self._gave_reason = False
@@ -88,8 +88,8 @@ class Transcript:
             self._read(chunk)
             chunk = "".join(self._fresh)
             self._fresh.clear()
-        self._length += self._text.write(chunk)
-        if self._length > MAX_REPLY_LENGTH:
+        self.length += self._text.write(chunk)
+        if self.length > MAX_REPLY_LENGTH:
             raise reply_too_long()
         return chunk  # type: ignore[no-any-return]
 
@@ -213,7 +213,7 @@ class Transcript:
         arguments = get("arguments") or get("args") or get("input")
         if isinstance(arguments, str):
             call.pieces.append(arguments)
-            self._length += len(arguments)
+            self.length += len(arguments)
         elif arguments:
             call.decoded = arguments
 

@@ -72,9 +72,11 @@ class _Stream:
 
 
 class SnapshotStream(_Stream):
-    _last: Any = NOTHING
-    _credit = 0
-    _overdue = False
+    def __init__(self, follow: Callable[[], Follower]) -> None:
+        super().__init__(follow)
+        self._last: Any = NOTHING
+        self._paid_up_to = 0
+        self._overdue = False
 
     def feed(self, chunk: Any) -> Any:
         text = self.transcript.add(chunk)
@@ -82,13 +84,13 @@ class SnapshotStream(_Stream):
             news = self._feed_with_care(text)
         else:
             news = self.follower.feed(text)
-        self._credit += len(text) or 4
         if not (news or self._overdue):
             return NOTHING
-        self._overdue = self.follower.weight > self._credit * _COPIES_PER_CHARACTER
+        length = self.transcript.length
+        self._overdue = self.follower.weight > (length - self._paid_up_to) * _COPIES_PER_CHARACTER
         if self._overdue:
             return NOTHING
-        self._credit = 0
+        self._paid_up_to = length
         snapshot = self.follower.snapshot()
         if snapshot is NOTHING or snapshot == self._last:
             return NOTHING

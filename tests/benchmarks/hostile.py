@@ -34,19 +34,20 @@ def seconds(read, reply):
 
 def main():
     resource.setrlimit(resource.RLIMIT_AS, (2 * 1024**3,) * 2)
-    print("| Parser | Slowest reply | 20 KB | 200 KB | 2 MB |\n|---|---|--:|--:|--:|")
+    print("| Parser | `parse` | `parse_stream` |\n|---|--:|--:|")
     for name in sys.argv[1:] or SPECS:
         parser = load(SPECS[name])
 
         def stream(reply, parser=parser):
             deque(parser.parse_stream(reply[at : at + 50] for at in range(0, len(reply), 50)), 0)
 
-        for label, read in ((name, parser.parse), (f"{name}, streamed", stream)):
+        cells = []
+        for read in (parser.parse, stream):
             # The small size finds the suspects, and the large ones show how they grow.
             ranked = sorted(UNITS, key=lambda unit: seconds(read, repeated(unit, SIZES[0])))
             unit = max(ranked[-8:], key=lambda unit: seconds(read, repeated(unit, SIZES[1])))
-            times = [readable(seconds(read, repeated(unit, size))) for size in SIZES]
-            print(f"| {label} | `{unit!r}` |", " | ".join(times), "|", flush=True)
+            cells.append(", ".join(readable(seconds(read, repeated(unit, n))) for n in SIZES))
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from parsewright.text.candidates import Candidate, Rank
 from parsewright.text.fences import FENCE, is_code
+from parsewright.text.repeats import Repeats
 from parsewright.text.retractions import DISOWNS, SUPPOSES, asks_for_input
 from parsewright.text.words import ANSWER, EXAMPLE, FINAL, REFUSAL, RESULT, WORD_END, WORD_START
 
@@ -64,7 +65,11 @@ def scan(text: str, opener: str, read: Callable[[Place], Candidate | int]) -> It
     search = _landmarks(opener).search
     position = gap_start = 0
     fence: re.Match[str] | None = None
+    repeats = Repeats(text)
     while found := search(text, position):
+        if distance := repeats.skippable(found.start(), fence and fence.start()):
+            position, gap_start = found.start() + distance, gap_start + distance
+            continue
         if found["fence"]:
             closes = fence and not found["language"] and found["fence"].startswith(fence["fence"])
             fence = None if closes else found

@@ -31,8 +31,9 @@ _PLAIN_STRING = re.compile(r'"([^"\\\x00-\x1f]*+)"(?=, ?"|[}\]])').match
 _JSON_ATOM = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?|true|false|null|NaN|-?Infinity")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _TRIPLE_QUOTE = re.compile(r"""(["'])\1\1(?![ \t]*+[,}\]])""")
-_STARTS_GAP = re.compile(rf"{tokens.SPACE}|[/#]").match
+_STARTS_GAP = {*re.findall(tokens.SPACE, "".join(map(chr, range(0x3001)))), *"\ufeff/#"}
 _MAY_GO_ON = re.compile(r"[ /]*+\Z").match
+_OPEN_WORD = re.compile(r"[\w.+-]*+\Z").match
 _NAMES = {"}": "object", "]": "array", ")": "tuple", "": "value"}
 
 
@@ -97,6 +98,8 @@ class JsonReader:
             self.position = 0
         else:
             self.text += text
+            if string.takes_all_of(text, len(self.text)):
+                return True
         self._has_grown = False
         while self._step():
             pass
@@ -107,9 +110,9 @@ class JsonReader:
         string = self._string
         value = string.so_far(self.text) if string and string.context != KEY else NOTHING
         container, key, closer = self.top, self.key, self.closer
-        self.copied = len(self.text) >> 3
+        copied = len(self.text) >> 3
         for outer in reversed(self.stack):
-            self.copied += len(container)
+            copied += len(container)
             copy = container.copy()
             if value is NOTHING:
                 pass
@@ -119,6 +122,7 @@ class JsonReader:
                 copy.append(value)
             value = copy
             container, key, closer = outer
+        self.copied = copied
         return self.root[0] if self.root else value
 
     @property
@@ -138,7 +142,7 @@ class JsonReader:
         if char == " ":
             self.position = start = start + 1
             char = text[start : start + 1]
-        if not char or not _STARTS_GAP(char):
+        if char not in _STARTS_GAP:
             return char
         end = tokens.GAP.match(text, start).end()  # type: ignore[union-attr]
         if gap := text[start:end].lstrip(" \t\r\n"):
@@ -166,11 +170,11 @@ class JsonReader:
             return True
         if self.closer != "}":
             return self._value()
+        if not self._is_final and _OPEN_KEY(self.text, self.position):
+            return False
         if plain_key := _PLAIN_KEY.match(self.text, self.position):
             self.key, self.position, self._step = plain_key[1], plain_key.end(), self._value
             return True
-        if not self._is_final and _OPEN_KEY(self.text, self.position):
-            return False
         return self._open_string(char, KEY) if char in QUOTES else self._bare_key()
 
     def _take_run(self, runs: Runs) -> bool:
@@ -236,6 +240,8 @@ class JsonReader:
 
     def _bare_value(self) -> bool:
         text, start = self.text, self.position
+        if not self._is_final and _OPEN_WORD(text, start):
+            return False
         atom = tokens.ATOM.match(text, start)
         if atom is None and self.closer == "]":
             atom = tokens.SPACED_ATOM.match(text, start)

@@ -27,7 +27,7 @@ _QUOTE = re.compile("[\"'“]")
 
 def rank_of_value(place: Place, found: Candidate, stands_alone: bool) -> Rank | None:
     """PROSE for a plain answer, ASIDE for a doubtful one, None for what is no answer."""
-    source, lead = place.text[found.start : found.end], place.lead
+    source, lead = place.text[found.start : found.end], place.lead[-24:]
     is_list = isinstance(found.value, list)
     has_quotes = _QUOTE.search(source) is not None
     is_words = is_list and not has_quotes and any(isinstance(item, str) for item in found.value)

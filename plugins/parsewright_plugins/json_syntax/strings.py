@@ -100,6 +100,14 @@ class OpenString:
             self.mend = "unescaped quote"
             self.scanned = after
 
+    def takes_all_of(self, chunk: str, length: int) -> bool:
+        """Whether a chunk, which makes the text this long, plainly only adds to the string."""
+        is_plain = self.quote == '"' and '"' not in chunk and "\\" not in chunk
+        if is_plain and self.scanned + len(chunk) == length and self.scanned > self.start:
+            self.scanned = length
+            return True
+        return False
+
     def so_far(self, text: str) -> str:
         raw = text[self.start : self.scanned]
         if len(self.quote) > 1:

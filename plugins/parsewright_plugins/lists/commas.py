@@ -18,6 +18,7 @@ _is_clean = re.compile(
     rf"{_CLEAN_ITEM}(?:, {_NOT_A_YEAR}{_CLEAN_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++"
 ).fullmatch
 _find_chinese_talk = re.compile(f"[歉和及是有的等希祝]|{words.CHINESE_TALK.pattern}").search
+_has_chinese = re.compile("[ぁ-鿿]").search
 _has_no_talk = words.TALK.isdisjoint
 
 _QUOTED = (
@@ -64,7 +65,7 @@ def split_clean(text: str) -> list[str] | None:
     """The items of a line that has nothing but plain words between its commas."""
     if not (_is_clean(text) and _has_no_talk(text.lower().replace(",", " ").split())):
         return None
-    if text.isascii() or not _find_chinese_talk(text):
+    if text.isascii() or not (_has_chinese(text) and _find_chinese_talk(text)):
         return text.split(", " if " " in text else ",")
     return None
 
