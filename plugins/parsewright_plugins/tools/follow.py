@@ -11,6 +11,9 @@ from parsewright_plugins.tools.calls import OPENING_TAG, name_and_arguments
 
 Partial = tuple[str, Any, dict[str, Any]]
 
+# Only this many of the latest calls are watched for more text, so the cost stays linear.
+_INTERLEAVED = 32
+
 
 @dataclass
 class _Arriving:
@@ -67,10 +70,9 @@ class ToolFollower(Follower):
             self._tagged[-1].feed(text)
 
     def feed_calls(self, calls: Sequence[OpenCall]) -> bool:
-        for number, call in enumerate(calls):
-            if number == len(self._calls):
-                self._calls.append(_Arriving(call))
-            arriving = self._calls[number]
+        first = max(0, len(self._calls) - _INTERLEAVED)
+        self._calls += map(_Arriving, calls[len(self._calls) :])
+        for arriving, call in zip(self._calls[first:], calls[first:], strict=True):
             for piece in call.pieces[arriving.pieces_read :]:
                 arriving.feed(piece)
             arriving.pieces_read = len(call.pieces)
