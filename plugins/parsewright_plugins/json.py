@@ -1,9 +1,7 @@
 """JSON replies, as plain data or as a typed value."""
 
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar
-
-from pydantic import model_validator
+from typing import Any, ClassVar, TypeVar
 
 from parsewright import NOTHING, AnswerParser, Explanation, Follower, hookimpl
 from parsewright.text import Answer, choose
@@ -90,10 +88,7 @@ class PydanticOutputParser(TypedParser[T], JsonBasedParser[T]):
     """JSON as an instance of a pydantic model, or of any type that pydantic validates."""
 
     _type: ClassVar[str] = "pydantic"
-
-    @model_validator(mode="after")
-    def _require_type(self) -> Self:
-        return self.require_type()
+    _needs_type: ClassVar[bool] = True
 
     def get_format_instructions(self) -> str:
         return instructions(self.described or {}, self.language)

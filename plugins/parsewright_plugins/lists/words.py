@@ -30,7 +30,6 @@ UNFINISHED = _set("etc …")
 SUFFIXES = _set("inc ltd llc jr sr d.c")
 """After a comma, these may still belong to the item before."""
 ABBREVIATIONS = SUFFIXES | _set("corp co bros dr mr mrs ms prof st mt ft vs etc ave dept univ gen")
-NOT_AN_ITEM = _set("none null nothing unknown")
 REGRETS = _set("sorry unfortunately sadly apologies 抱歉 对不起")
 TALK = _set("as include includes among to for in hope let feel good enjoy respectively").union(
     REGRETS, VERBS, SUBJECTS, INTERJECTIONS, CONJUNCTIONS, UNFINISHED, SUFFIXES

@@ -3,7 +3,7 @@
 import builtins
 import copy
 from functools import cached_property
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 class TypedParser(AnswerParser[T]):
     """A parser whose result has a type: `pydantic_object` in code, `schema` in a spec."""
+
+    _needs_type: ClassVar[bool] = False
 
     pydantic_object: Annotated[SkipJsonSchema[Any], Field(exclude=True)] = None
     stored_schema: Annotated[Schema | None, Field(alias="schema", repr=False)] = None
@@ -41,8 +43,9 @@ class TypedParser(AnswerParser[T]):
     def _check_type(cls, target: Any) -> Any:
         return None if target is None else checked_type(target)
 
-    def require_type(self) -> Self:
-        if self.pydantic_object is None:
+    @model_validator(mode="after")
+    def _require_type(self) -> Self:
+        if self._needs_type and self.pydantic_object is None:
             raise SpecError("this option is required (in code, pydantic_object)", ("schema",))
         return self
 

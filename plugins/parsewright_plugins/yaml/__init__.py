@@ -1,8 +1,6 @@
 """YAML replies, as a typed value."""
 
-from typing import Any, ClassVar, Self, TypeVar
-
-from pydantic import model_validator
+from typing import Any, ClassVar, TypeVar
 
 from parsewright import Explanation, hookimpl
 from parsewright.text import Answer
@@ -17,10 +15,7 @@ class YamlOutputParser(TypedParser[T]):
     """YAML as an instance of a pydantic model. Each scalar is read by its field's type."""
 
     _type: ClassVar[str] = "yaml"
-
-    @model_validator(mode="after")
-    def _require_type(self) -> Self:
-        return self.require_type()
+    _needs_type: ClassVar[bool] = True
 
     def read(self, answer: Answer) -> Explanation[T]:
         assert self.fitter is not None
