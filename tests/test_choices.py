@@ -277,6 +277,13 @@ def test_one_character_words(text, want):
     assert outcome(BooleanOutputParser(true_val="是", false_val="否").parse, text) == want
 
 
+def test_while_between_two_statements_is_a_contrast():
+    parser = EnumOutputParser(values=["low", "high"])
+    assert parser.parse("While the cost is low, the risk is high.") == "high"
+    with pytest.raises(AmbiguousReplyError):
+        parser.parse("Cost is low while risk is high.")
+
+
 def test_rivals_are_named_and_placed():
     with pytest.raises(AmbiguousReplyError, match=r"'red' and 'green' \(line 2, column 7\)"):
         EnumOutputParser(enum=Colour).parse("It is red.\nIt is green.")

@@ -71,6 +71,14 @@ def test_a_complete_inner_element_is_no_answer():
     assert caught.value.partial == {"list": [{"item": "one"}, {"item": "tw"}]}
 
 
+@pytest.mark.parametrize("joiner", ["and", "or", "plus", "和"])
+def test_tags_that_a_sentence_only_names_are_no_answer(joiner):
+    sentence = f"Put it between <a> {joiner} </a>."
+    assert parser.parse(f"{sentence}\n<a>1</a>") == {"a": "1"}
+    with pytest.raises(OutputParserException):
+        parser.parse(sentence)
+
+
 def test_entity_definitions_are_refused():
     with pytest.raises(OutputParserException, match="entity"):
         parser.parse('<!DOCTYPE a [<!ENTITY x "y">]>\n<a>&x;</a>')

@@ -52,7 +52,8 @@ CLAUSE_BREAK = _compile(
     r"[,;:()—–，；：（）]| - |"
     + _words(
         """(?<!anything )but, (?<!not )(?<!n['’]t )so(?! far| much), because, since, therefore,
-        thus, hence, however, which, making, and (?:the|it|this|that|is|i|so)""",
+        thus, hence, however, which, making, and (?:the|it|this|that|is|i|so),
+        (?<=[a-z] )while""",
         "而是, 但是?, 所以, 因此, 因为",
     )
 )

@@ -20,6 +20,8 @@ _PLAIN_HEAD = re.compile(
     rf"(?!(?i:{words.REFUSAL.pattern}))(?:[^<`~\n]*+\n)*+\s*+"
     r"(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?(?=<\w)"
 )
+# The sentence runs on between two tags that it only names: "put it between <a> and </a>".
+_JOINS_TAGS = re.compile(r"`?(?: (?:and|or|plus|to|then|with|&) | ?[和与或] ?)`?")
 _REASONING = re.compile(r"<(?i:think)|<eos>|<end_of_turn>")
 
 
@@ -71,8 +73,11 @@ class XmlFinder:
             return Candidate(start, len(text) if is_unclosed else end, error=error)
         self.places.update(reader.places)
         candidate = Candidate(start, reader.position, root, mends=reader.mends)
-        if is_in_sentence and not len(root) and (root.text or "").strip() in ("", "...", "and"):
-            candidate.rank = Rank.ASIDE
+        if is_in_sentence and not len(root):
+            if _JOINS_TAGS.fullmatch(root.text or ""):
+                return candidate.end
+            if (root.text or "").strip() in ("", "..."):
+                candidate.rank = Rank.ASIDE
         return candidate
 
     def _opens_again(self, tag: re.Match[str]) -> bool:
