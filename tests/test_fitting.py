@@ -135,6 +135,44 @@ def test_shortcut_agrees_with_the_shapes(first, second, written, data):
     assert outcome(lambda: parser.parse(reply)) == outcome(lambda: parser.explain(reply).value)
 
 
+class Stop(BaseModel):
+    at: str
+    wait: int = 0
+
+
+class Route(BaseModel):
+    first: Stop
+    stops: list[Stop] = [Stop(at="depot", wait=1)]
+    by_day: dict[str, Stop | None] = {}
+
+
+@seeded
+@given(st.randoms(use_true_random=False))
+def test_no_repeated_key_escapes_the_count(draw):
+    def record(**members):
+        keys = [next(iter(members)), *draw.choices([*members], k=draw.randrange(3))]
+        colon = draw.choice([":", " : ", "\n:"])
+        return "{" + ", ".join(f'"{key}"{colon}{members[key]()}' for key in keys) + "}"
+
+    def stop():
+        at = draw.choice
+        return record(
+            at=lambda: at(['"a"', '"9:30"', '":"', '"\\":"', '"a :"', '"\\beta"']),
+            wait=lambda: at("01"),
+            other=lambda: "1",
+        )
+
+    reply = record(first=stop, stops=lambda: f"[{stop()}]", by_day=lambda: record(mon=stop))
+    parser = PydanticOutputParser(pydantic_object=Route)
+    assert outcome(lambda: parser.parse(reply)) == outcome(lambda: parser.explain(reply).value)
+
+
+def test_fields_that_share_a_key_hide_no_repeated_key():
+    model = create_model("Twins", a=(int, ...), b=(int, Field(alias="a")))
+    with pytest.raises(OutputParserException, match="given twice"):
+        PydanticOutputParser[model]().parse('{"a": 1, "a": 2}')
+
+
 def test_two_aliases_of_one_field_must_agree():
     model = create_model("Two", n=(int, Field(validation_alias=AliasChoices("a", "b"))))
     assert PydanticOutputParser[model]().parse('{"b": 2}').n == 2

@@ -85,6 +85,39 @@ def test_no_proper_prefix_gives_a_value(value):
             parser.parse(text[:length])
 
 
+LOOKALIKES = [
+    " True",
+    "None",
+    ", a:",
+    "{b:",
+    " // ",
+    " /* c */",
+    ",]",
+    '" "',
+    "' '",
+    "%b",
+    "\\",
+    "é",
+]
+
+
+@seeded
+@given(
+    json_values(st.lists(st.sampled_from(LOOKALIKES), max_size=3).map("".join), words),
+    st.randoms(use_true_random=False),
+)
+def test_strings_that_look_like_slips_survive_any_mix_of_slips(value, draw):
+    value = [*["padding"] * draw.choice([0, 70]), value]
+    reply = write(
+        value,
+        comma=draw.choice([", ", "\n", ', // it\'s "True"\n', " /* a, b: */, "]),
+        trailing=draw.choice(["", ","]),
+        key=draw.choice([json.dumps, repr, str]),
+        scalar=draw.choice([json.dumps, repr]),
+    )
+    assert repr(parser.parse(reply)) == repr(value)
+
+
 @st.composite
 def damaged(draw):
     value = draw(json_values())
@@ -118,6 +151,9 @@ def test_fast_paths_agree_with_the_reader(reply):
         ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),
         ("{url: https://example.org/a#b}", {"url": "https://example.org/a#b"}),
         ("[1 2 3]", [1, 2, 3]),
+        ("""{'a': "b" '6"': "c"}""", {"a": "b", '6"': "c"}),
+        ('[true "</think>", {"a": 1}]', [True, "</think>", {"a": 1}]),
+        ("{a: True, None: 1, Trueish: 'x, b: y'}", {"a": True, "None": 1, "Trueish": "x, b: y"}),
         ('{"a": 1}\nNote: remove it instead, if it is wrong.', {"a": 1}),
         ('[1 "a" true null]', [1, "a", True, None]),
         ('{name": "x"}', {"name": "x"}),

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 from parsewright import NOTHING, AnswerParser, Explanation, Follower, hookimpl
 from parsewright.text import Answer, choose
 from parsewright_plugins import json_syntax
-from parsewright_plugins.json_syntax import decode, decode_mended, lone_value
+from parsewright_plugins.json_syntax import decode, decode_quickly, lone_value
 from parsewright_plugins.scalar import plain
 from parsewright_plugins.schema import Fitter, TypedParser
 from parsewright_plugins.schema.instructions import instructions
@@ -31,18 +31,17 @@ class JsonBasedParser(AnswerParser[T]):
 
     def shortcut(self, text: str) -> tuple[T, bool] | None:
         source = lone_value(text)
-        if source is None:
+        if not source:
             return None
-        is_mended = False
-        try:
-            value = decode(source)
-        except ValueError as error:
-            try:
-                value, is_mended = decode_mended(source, error), True
-            except ValueError:
-                return None
-        if fitter := self.fitter:
-            value = fitter.as_it_is(value, source, is_mended=is_mended)
+        if self.fitter is None:
+            return decode_quickly(source)
+        shortcut = self.fitter.shortcut
+        if (value := shortcut.from_text(source)) is not NOTHING:
+            return value, False
+        if not (found := decode_quickly(source)):
+            return None
+        data, is_mended = found
+        value = shortcut.from_data(data, None if is_mended else source)
         return None if value is NOTHING else (value, is_mended)
 
     def read(self, answer: Answer) -> Explanation[T]:

@@ -12,7 +12,6 @@ import sys
 import warnings
 from collections import deque
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +43,7 @@ LOOP = asyncio.new_event_loop()
 class Row(NamedTuple):
     work: str
     size: str
+    given: object
     runners: dict
     want: object
     floors: dict
@@ -77,11 +77,9 @@ def json_rows(size, data):
         ("One missing comma", replies.missing_comma, plain, data, one_slip),
         ("One comment", replies.comment, plain, data, one_slip),
     ]:
-        text = write(data)
-        yield Row(work, size, {n: partial(f, text) for n, f in parsers.items()}, want, floors)
+        yield Row(work, size, write(data), parsers, want, floors)
     text, want = replies.unescaped_quotes(data)
-    runners = {name: partial(parse, text) for name, parse in plain.items()}
-    yield Row("One unescaped quotation", size, runners, want, one_slip)
+    yield Row("One unescaped quotation", size, text, plain, want, one_slip)
 
 
 def mender(chunks):
@@ -105,25 +103,25 @@ def stream_rows(size, data):
     chunks = replies.in_chunks(replies.clean(data))
     ours, theirs = parsewright.JsonOutputParser(), langchain.JsonOutputParser()
     runners = {
-        US: lambda: last(ours.parse_stream(chunks)),
-        "LangChain": lambda: last(theirs.transform(iter(chunks))),
-        "jsonriver": lambda: LOOP.run_until_complete(river(chunks)),
-        "jsonmend": lambda: mender(chunks),
+        US: lambda chunks: last(ours.parse_stream(chunks)),
+        "LangChain": lambda chunks: last(theirs.transform(iter(chunks))),
+        "jsonriver": lambda chunks: LOOP.run_until_complete(river(chunks)),
+        "jsonmend": mender,
     }
     floors = {"LangChain": 100, "jsonriver": 1} if size == "5 KB" else {"jsonriver": 1}
-    yield Row("parse_stream", size, runners, data, floors)
+    yield Row("parse_stream", size, chunks, runners, data, floors)
     runners = {
-        US: lambda: list(ours.parse_items(chunks, at="items")),
-        "jsonmend": lambda: mender(chunks)["items"],
+        US: lambda chunks: list(ours.parse_items(chunks, at="items")),
+        "jsonmend": lambda chunks: mender(chunks)["items"],
     }
-    yield Row("parse_items", size, runners, data["items"], {"jsonmend": 1.5})
+    yield Row("parse_items", size, chunks, runners, data["items"], {"jsonmend": 1.5})
 
 
 def against_langchain(work, size, name, text, want, floor, **options):
     theirs = getattr(langchain, name, None) or getattr(classic, name)
     parsers = {US: getattr(parsewright, name)(**options), "LangChain": theirs(**options)}
-    runners = {peer: partial(parser.parse, text) for peer, parser in parsers.items()}
-    return Row(work, size, runners, want, {"LangChain": floor})
+    runners = {peer: parser.parse for peer, parser in parsers.items()}
+    return Row(work, size, text, runners, want, {"LangChain": floor})
 
 
 def import_row():
@@ -135,7 +133,7 @@ def import_row():
         US: importing("parsewright"),
         "LangChain": importing("langchain_core.output_parsers"),
     }
-    return Row("Import in a new process", "", runners, 0, {"LangChain": 3})
+    return Row("Import in a new process", "", None, runners, 0, {"LangChain": 3})
 
 
 def all_rows():
@@ -164,7 +162,7 @@ def all_rows():
 
 def measure(row):
     """Print a row of the table, and return the fastest right peer's time over ours."""
-    times = race(row.runners, lambda value: value == row.want)
+    times = race(row.runners, lambda value: value == row.want, row.given)
     ours = times.pop(US)
     right = {
         name: TIME_LIMIT if t == "too slow" else t for name, t in times.items() if t != "wrong"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 ROUNDS = 7
 ROUND_SECONDS = 0.02
 TIME_LIMIT = 5
+BATCH = 50
 
 
 class TooSlow(BaseException):
@@ -26,32 +27,47 @@ def time_limit(seconds):
         signal.alarm(0)
 
 
-def race(runners, is_right):
-    """Each runner's best seconds per call, or "wrong", or "too slow"."""
+def race(runners, is_right, given=None):
+    """Each runner's best seconds per call, or "wrong", or "too slow".
+
+    A runner is called with `given`, unless that is None.
+    """
     results, repeats = {}, {}
     for name, run in runners.items():
         try:
             with time_limit(TIME_LIMIT):
-                results[name] = float("inf") if is_right(run()) else "wrong"
+                value = run() if given is None else run(given)
+            results[name] = float("inf") if is_right(value) else "wrong"
         except TooSlow:
             results[name] = "too slow"
         except Exception:
             results[name] = "wrong"
         if results[name] == float("inf"):
-            results[name] = seconds_for(run, 1)
+            results[name] = seconds_for(run, 1, given)
             repeats[name] = max(1, int(ROUND_SECONDS / results[name]))
     for _ in range(ROUNDS):
         for name, count in repeats.items():
             if results[name] < 0.5:
-                results[name] = min(results[name], seconds_for(runners[name], count))
+                results[name] = min(results[name], seconds_for(runners[name], count, given))
     return results
 
 
-def seconds_for(run, count):
-    start = time.perf_counter()
-    for _ in range(count):
-        run()
-    return (time.perf_counter() - start) / count
+def seconds_for(run, count, given=None):
+    total = 0
+    for done in range(0, count, BATCH):
+        calls = [_arguments(given) for _ in range(min(BATCH, count - done))]
+        start = time.perf_counter()
+        for arguments in calls:
+            run(*arguments)
+        total += time.perf_counter() - start
+    return total / count
+
+
+def _arguments(given):
+    if isinstance(given, str):
+        # A string remembers its hash and its UTF-8 form, and a real reply is new each time.
+        return (given[:1] + given[1:],)
+    return () if given is None else (given,)
 
 
 def readable(seconds):

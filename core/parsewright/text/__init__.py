@@ -5,7 +5,7 @@ from parsewright.text.answer import Answer
 from parsewright.text.candidates import Candidate, Rank, choose, is_same
 from parsewright.text.fences import FENCE, Block, blocks, is_code, unwrap
 from parsewright.text.places import Place, is_labelled, label_rank, scan
-from parsewright.text.reasoning import answer_spans
+from parsewright.text.reasoning import answer_spans, has_marker
 
 __all__ = [
     "FENCE",
@@ -17,6 +17,7 @@ __all__ = [
     "answer_spans",
     "blocks",
     "choose",
+    "has_marker",
     "is_code",
     "is_labelled",
     "is_same",

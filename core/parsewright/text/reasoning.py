@@ -33,14 +33,21 @@ _LANDMARK = re.compile(
     r"|<(?P<element>/?)(?P<name>[A-Za-z_][\w.:-]*+)[^<>]*+(?<!/)>",
     re.DOTALL,
 )
-_OPENS_WITH_JSON = re.compile(r'\s{0,9}(?:```\w*\s{0,9})?[{\[]\s{0,9}["{]')
+_OPENS_WITH_JSON = re.compile(
+    r"""\s{0,9}(?:```\w*\s{0,9})?[{\[]\s{0,9}(?:["'{\[]|(?:-?[\d.]++|(?i:true|false|null))[, ])"""
+)
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
+
+
+def has_marker(text: str) -> bool:
+    """Whether a text holds a marker of reasoning or a control token, as data or not."""
+    return "<" in text and _MARKER.search(text) is not None
 
 
 def answer_spans(reply: str) -> list[Span]:
     """The parts of a reply that are neither reasoning nor control tokens."""
     start = int(reply.startswith("\ufeff"))
-    if "<" not in reply or not _MARKER.search(reply):
+    if not has_marker(reply):
         return [(start, len(reply))]
     spans: list[Span] = []
     nesting = _Nesting(reply, start)

@@ -18,10 +18,10 @@ _TAKES_BACK = any_of(
     ignore the above, (?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not right),
     更正, 不对[，。], 我收回"""
 )
+_RECONSIDERS = rf"(?![a-z])[^\n]{{0,80}}?(?<![a-z]){_CHANGES}(?![a-z])|\W{{1,3}}{_TAKES_BACK}"
 # Matches where a value ends.
 RETRACTION = re.compile(
-    rf"(?i:[\s`~*_.。!(（—-]{{0,40}}+(?:{_HESITATES}(?![a-z])[^\n]{{0,80}}?(?<![a-z]){_CHANGES}(?![a-z])"
-    rf"|(?:{_HESITATES}\W{{1,3}})?{_TAKES_BACK}))"
+    rf"[\s`~*_.。!(（—-]{{0,40}}+(?i:{_HESITATES}(?:{_RECONSIDERS})|{_TAKES_BACK})"
 )
 
 # These two are searched for in the text before a value, on its line.

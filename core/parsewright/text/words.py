@@ -5,7 +5,20 @@ import re
 
 def any_of(phrases: str) -> str:
     """A pattern for any of these comma-separated patterns."""
-    return "(?:" + "|".join(phrase.strip() for phrase in re.split(r",\s", phrases.strip())) + ")"
+    patterns = [phrase.strip() for phrase in re.split(r",\s", phrases.strip())]
+    alternatives = f"(?:{'|'.join(patterns)})"
+    if not all(map(_begins_with_a_letter, patterns)):
+        return alternatives
+    # One look at the first letter spares trying each pattern in turn.
+    initials = "".join(dict.fromkeys(pattern[0] for pattern in patterns))
+    return f"(?:(?=[{initials}]){alternatives})"
+
+
+def _begins_with_a_letter(pattern: str) -> bool:
+    has_alternatives = "|" in re.sub(r"\([^()]*\)", "", pattern)
+    return pattern[:1].isalpha() and not (
+        pattern.startswith(("?", "*", "{"), 1) or has_alternatives
+    )
 
 
 CJK = r"\u3040-\u30ff\u3400-\u9fff"
@@ -23,22 +36,22 @@ _CANNOT = any_of(
     """can['’]?t, cannot, can not, could ?n['’o]t, won['’]t, will not, unable to, not able to,
     do ?n['’o]t (?:have|know|see), not sure, must decline"""
 )
+_SLIP = r",? (?:for (?:the|any|my|that)|about)\b"
+_APOLOGISES = any_of(
+    rf"""i(?:['’]?m| am)? (?:sorry|apolog\w++){_SLIP}, my apolog\w++{_SLIP}, sorry{_SLIP},
+    apolog\w++{_SLIP}, 抱歉，?(?:刚才|之前|我?[弄搞说写]错)"""
+)
 # An apology for a slip declines nothing, unless a "but" follows.
-_MERE_APOLOGY = (
-    r"(?:(?:i['’]?m |i am |i |my )?(?:sorry|apolog\w++),? (?:for (?:the|any|my|that)|about)\b"
-    r"|抱歉，?(?:刚才|之前|我?[弄搞说写]错))"
-    r"[^.,;:!\n。，：！]{0,80}+\W*+(?!but\b|however\b|但)"
+_MERE_APOLOGY = rf"{_APOLOGISES}[^.,;:!\n。，：！]{{0,80}}+\W*+(?!but\b|however\b|但)"
+_REGRETS = r"(?:sorry|afraid)\b(?=[,.! ]+\w)"
+_DECLINES = any_of(
+    rf"""i(?:['’]?m| am) (?:so |very |really )?{_REGRETS}, so {_REGRETS}, very {_REGRETS},
+    really {_REGRETS}, sorry\b(?=[,.! ]+\w), afraid\b(?=[,.! ]+\w),
+    i apologi[sz]e, my apologies\b, apologies\b, unfortunately\b, as an ai\b,
+    i(?:['’]m| am)? {_CANNOT}, we {_CANNOT}, unable to\b, cannot \w,
+    很抱歉, 抱歉, 对不起, 无法, 我(?:无法|不能|不知道), 作为一?个?(?:ai|人工智能)"""
 )
-REFUSAL = re.compile(
-    rf"\W*+(?:{_MERE_APOLOGY})?+"
-    + any_of(
-        rf"""(?:i['’]?m |i am )?(?:so |very |really )?(?:sorry|afraid)\b(?=[,.! ]+\w),
-        i apologi[sz]e, (?:my )?apologies\b, unfortunately\b, as an ai\b,
-        (?:i|we)(?:['’]m| am)? {_CANNOT}, unable to\b, cannot \w,
-        很?抱歉, 对不起, 我?无法, 我不能, 我不知道, 作为一?个?(?:ai|人工智能)"""
-    ),
-    re.IGNORECASE,
-)
+REFUSAL = re.compile(rf"\W*+(?:{_MERE_APOLOGY})?+{_DECLINES}", re.IGNORECASE)
 
 _ASSENT = any_of("sure(?: thing)?, certainly, of course, absolutely, okay, ok, alright, no problem")
 # How a line opens when it speaks to the reader rather than giving data.

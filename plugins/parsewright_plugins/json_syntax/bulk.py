@@ -1,62 +1,134 @@
-"""The commonest slips, rewritten in bulk so that the strict decoder can read the result."""
+"""The commonest slips, rewritten in bulk so that the strict decoder can read the result.
+
+A rewrite does not look where the strings are. It leaves a tab wherever it makes a change,
+which JSON allows between tokens and forbids in a string. So if the result decodes, no
+string was touched.
+"""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
-_STRING = re.compile(r"""("[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^'\\]*+(?:\\.[^'\\]*+)*+')""")
-_BARE_KEY = re.compile(r"([A-Za-z_]\w*+)(?=:)")
-_TRAILING_COMMA = re.compile(r",(?=\s*+[}\]])")
-_MISSING_COMMA = re.compile(
-    r"[ \r\n](?<=[\0\w}\]].)(?:(?<=[\r\n])\s*+(?=[\0{\[])|(?=\0))", re.DOTALL
+from parsewright_plugins.json_syntax.strict import decode_utf8, fault_offset
+
+Rewrite = Callable[[bytes], bytes]
+
+_COMMENT = re.compile(rb"/(?<=[\s,]/)(?:\*[^*]*+\*/|/[^\n]*+(?=\n))")
+_TRAILING_COMMA = re.compile(rb",(?=\s*+[}\]])")
+_MISSING_COMMA = re.compile(rb'(?s)[ \r\n](?<=["\w}\]].)(?:(?=")|(?<=[\r\n])\s*+(?=["{\[]))')
+# A search is quickest from a fixed character, which here is the last.
+_BARE_KEY_BACKWARDS = re.compile(rb":(\w++)(?=\s*+[,{])")
+_OPENING_APOSTROPHE = re.compile(rb"'(?<=[\s{\[,:]')")
+_UP_TO_INNER_QUOTE = re.compile(
+    rb"""(?s)((?:[^"']*+(?:'[^"'\\]*+(?:\\[^"'][^"'\\]*+)*+'|"[^"'\\]*+(?:\\[^'][^"'\\]*+)*+"))*+"""
+    rb"""[^"']*+)(?:"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)'|(.*))"""
 )
-# A comment with a quote in it has been split as if it held a string, and is left alone.
-_COMMENT = re.compile(r"""/(?<=[\s,]/)(?:\*[^*\0"']*+\*/|/[^\n\0"']*+(?=\n))""")
-_HAS_BARE_KEY = re.compile(r":(?<=\w:)")
-_LITERAL_IN_KEY = re.compile(r"(?:True|False|None)\w*+:")
-_LARGE = 512 * 1024
-_SLAB = re.compile(rf"""(?:[^"']*+{_STRING.pattern}){{1,8000}}+|.+""", re.DOTALL)
+_SLAB = re.compile(rb'(?s)(?:[^"]*+"[^"]*+"){1,8000}+|.+')
+_SLASH, _QUOTE, _APOSTROPHE, _BACKSLASH = b"/\"'\\"
+_NEAR = 60
+_SHORT = 600
 
 
-def rewritten(text: str) -> str:
-    """With Python's quotes and literals, bare keys, comments and stray commas as JSON has them."""
-    if "\0" in text or "\1" in text:
+def decode_rewritten(data: bytes, error: ValueError) -> Any:
+    """The value of data on which `decode_utf8` gave `error`, or raise ValueError."""
+    # In a long text, a first slip that comes late is likely the only one.
+    if len(data) > _SHORT and (fault := fault_offset(error, data)) > _NEAR:
+        try:
+            return _decode(data, error, lambda rewrite, text: _near(fault, rewrite, text))
+        except ValueError:
+            pass
+    try:
+        return _decode(data, error, _everywhere)
+    except ValueError as left:
+        if left is error:
+            raise
+        return _decode(data, error, _between_strings)
+
+
+def _decode(data: bytes, error: ValueError, apply: Callable[[Rewrite, bytes], bytes]) -> Any:
+    """Mend the kind of slip that the decoder stops at, each kind once, until none is left."""
+    # These two come first, since what they hold is not to be read as JSON.
+    mended = apply(_without_comments, data) if _SLASH in data else data
+    if _APOSTROPHE in mended and _OPENING_APOSTROPHE.search(mended):
+        mended = apply(_with_json_literals, _with_double_quotes(mended))
+    unused = _BY_COMPLAINT.copy()
+    while True:
+        if mended != data:
+            try:
+                return decode_utf8(mended)
+            except ValueError as later:
+                error = later
+        if not (rewrite := unused.pop(str(error)[:12], None)):
+            raise error
+        data, mended = mended, apply(rewrite, mended)
+
+
+def _everywhere(rewrite: Rewrite, data: bytes) -> bytes:
+    return rewrite(data)
+
+
+def _near(fault: int, rewrite: Rewrite, data: bytes) -> bytes:
+    start, end = fault - _NEAR, fault + _NEAR
+    return b"".join([data[:start], rewrite(data[start:end]), data[end:]])
+
+
+def _between_strings(rewrite: Rewrite, data: bytes) -> bytes:
+    if b"\0" in data or b"\1" in data:
         raise ValueError("the text holds the marks that stand in for its strings")
-    if len(text) < _LARGE:
-        return _rewritten(text)
+    slabs = []
     # The pieces of a large text would take many times its memory, if all were made at once.
-    return "".join([_rewritten(slab[0]) for slab in _SLAB.finditer(text)])
+    for slab in _SLAB.finditer(data.replace(b'\\"', b"\1")):
+        pieces = slab[0].split(b'"')
+        pieces[::2] = rewrite(b'"\0"'.join(pieces[::2])).split(b'"\0"')
+        slabs.append(b'"'.join(pieces))
+    return b"".join(slabs).replace(b"\1", b'\\"')
 
 
-def _rewritten(text: str) -> str:
-    pieces = _split_at_strings(text)
-    frame = written = "\0".join(pieces[::2])
-    if "/" in frame:
-        frame = _COMMENT.sub("", frame)
-    if "T" in frame or "F" in frame or "N" in frame:
-        if _LITERAL_IN_KEY.search(frame):
-            raise ValueError("a bare key holds a literal")
-        frame = frame.replace("True", "true").replace("False", "false").replace("None", "null")
-    frame = _TRAILING_COMMA.sub("", frame)
-    if _HAS_BARE_KEY.search(frame):
-        frame = '"'.join(_BARE_KEY.split(frame))
-    if frame is written:
-        frame = _MISSING_COMMA.sub(",", frame)
-    if frame is not written:
-        pieces[::2] = frame.split("\0")
-    return '"'.join(pieces)
+def _without_comments(data: bytes) -> bytes:
+    return _COMMENT.sub(b"\t", data)
 
 
-def _split_at_strings(text: str) -> list[str]:
-    """What is outside strings and, at the odd indexes, what is inside them, as JSON."""
-    if '"' not in text and ("\\" not in text or "\\'" not in text):
-        return text.split("'")
-    if "\\" not in text or '\\"' not in text:
-        pieces = text.split('"')
-        if "'" not in text or "'" not in "".join(pieces[::2]):
-            return pieces
-    pieces = _STRING.split(text)
-    if len(pieces) > 1:
-        inside = "\0".join([string[1:-1] for string in pieces[1::2]])
-        if "\\" in inside:
-            inside = inside.replace("\\\\", "\1").replace("\\'", "'").replace('\\"', '"')
-        pieces[1::2] = inside.replace('"', '\\"').replace("\1", "\\\\").split("\0")
-    return pieces
+def _without_trailing_commas(data: bytes) -> bytes:
+    return _TRAILING_COMMA.sub(b"\t", data)
+
+
+def _with_missing_commas(data: bytes) -> bytes:
+    return _MISSING_COMMA.sub(b",\t", data)
+
+
+def _with_json_literals(data: bytes) -> bytes:
+    return (
+        data.replace(b"True", b"true\t").replace(b"False", b"false\t").replace(b"None", b"null\t")
+    )
+
+
+def _with_quoted_keys(data: bytes) -> bytes:
+    """This needs no tab: in a string it leaves a word right after the closing quote."""
+    pieces = _BARE_KEY_BACKWARDS.split(data.replace(b"%", b"%%")[::-1])
+    return (b':"%b"'.join(pieces[::2]) % tuple(pieces[1::2]))[::-1]
+
+
+def _with_double_quotes(data: bytes) -> bytes:
+    if _QUOTE not in data and (_BACKSLASH not in data or b"\\'" not in data):
+        return data.replace(b"'", b'"')
+    return _UP_TO_INNER_QUOTE.sub(_requoted, data)
+
+
+def _requoted(found: re.Match[bytes]) -> bytes:
+    """A run of strings that hold no quotes, and then one that does."""
+    run, double, single, rest = found.groups()
+    if rest is None:
+        parts = (double or single).split(b"\\\\")
+        bare = (part.replace(b"\\'", b"'").replace(b'\\"', b'"') for part in parts)
+        rest = b'"%b"' % b"\\\\".join(bare).replace(b'"', b'\\"')
+    return run.replace(b"'", b'"') + rest
+
+
+# By how the decoder's message begins. With another wording, the lenient reader does the work.
+_BY_COMPLAINT: dict[str, Rewrite] = {
+    "trailing com": _without_trailing_commas,
+    "expected `,`": _with_missing_commas,
+    "expected val": _with_json_literals,
+    "expected ide": _with_json_literals,
+    "key must be ": _with_quoted_keys,
+}

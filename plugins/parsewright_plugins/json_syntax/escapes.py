@@ -29,6 +29,10 @@ _HALF_ESCAPE = re.compile(
 )
 
 
+def has_latex(text: str) -> bool:
+    return "\\" in text and LATEX.search(text) is not None
+
+
 def unescape(raw: str, *, python: bool = False) -> tuple[str, str | None]:
     """A string's characters, and the name of the mend if one was needed."""
     if not LATEX.search(raw):

@@ -21,7 +21,10 @@ _BODIES = {
 }
 
 _GAP = f"{SPACE}*+"
-_QUOTED_KEY = rf"""(?:"(?:[^"\\\n]|\\.)*+"|[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]){_GAP}[:：]"""
+_QUOTED_KEY = (
+    rf"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}])"""
+    rf"{_GAP}[:：]"
+)
 _ANY_KEY = rf"(?:{_QUOTED_KEY}|{BARE_KEY}{_GAP}[:：])"
 _COMMENT = r"//|/\*|#"
 _FENCE = r"```|~~~"

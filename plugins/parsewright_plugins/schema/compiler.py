@@ -45,7 +45,8 @@ _SPELLED = {
     "url": "a URL",
     "bytes": "a string",
 }
-_HOOKS = ("custom_init", "post_init")
+HOOKS = ("custom_init", "post_init")
+SCALAR_KINDS = {*_LEAVES, *_SPELLED, "literal", "enum"}
 _LISTS = {"list", "set", "frozenset", "deque", "generator"}
 _MAPS = {"dict", "ordered-dict", "counter", "frozendict"}
 _SAME_IN_JSON = {*_LEAVES, "any", "literal", "list", "dict", "nullable", "union", "tagged-union"}
@@ -104,7 +105,7 @@ class Compiler:
 
     def _indirect(self, node: Node, config: Node) -> Shape:
         kind = node["type"]
-        self.has_validators |= kind.startswith("function") or any(map(node.get, _HOOKS))
+        self.has_validators |= kind.startswith("function") or any(map(node.get, HOOKS))
         if kind == "definitions":
             self.definitions.update({each["ref"]: each for each in node["definitions"]})
         if kind == "definition-ref":

@@ -1,7 +1,6 @@
 """Fits data to a type: shapes convert it, then pydantic validates it."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -10,20 +9,19 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import SchemaValidator
 
-from parsewright import NOTHING, Explanation, Mend, OutputParserException
+from parsewright import Explanation, Mend, OutputParserException
 from parsewright.errors import Path, excerpt, format_path
 from parsewright.text import Answer, Candidate, Rank, choose
-from parsewright_plugins.json_syntax import decode
 from parsewright_plugins.scalar import plain
 from parsewright_plugins.schema.compiler import Compiler, Node, adapter_for
 from parsewright_plugins.schema.leaves import fold, written
 from parsewright_plugins.schema.prose import is_scalar, read_scalar
 from parsewright_plugins.schema.shapes import IGNORED, Items, Log, Record, describe, unwrapped
+from parsewright_plugins.schema.shortcut import TYPE_NAME, Shortcut
 
 Locate = Callable[[Path], int]
 
 _ENVELOPES = {"answer", "data", "items", "list", "output", "response", "result", "results"}
-_TYPE_NAME = "string"
 _PROBLEMS_SHOWN = 5
 
 
@@ -42,42 +40,14 @@ class Fitter:
         self.gives_data = gives_data
         self._validator: SchemaValidator = validator
         self.has_validators = compiler.has_validators
-        self._is_plain_data = compiler.is_plain_data
         self._has_raw_validators = compiler.has_raw_validators
-        self._hazard = re.compile("|".join(compiler.hazards)) if compiler.hazards else None
-        # Forbidding extra keys is how a misspelt optional key is noticed.
-        self._extra: Any = "forbid" if compiler.minds_unknown_keys else None
-        self._has_shortcut = not (compiler.has_open_records and compiler.minds_unknown_keys)
+        self._minds_unknown_keys = compiler.minds_unknown_keys and not compiler.has_open_records
+        self.shortcut = Shortcut(node, validator, compiler, gives_data=gives_data)
 
     @classmethod
     def of(cls, target: Any, *, gives_data: bool = False) -> "Fitter":
         adapter = adapter_for(target)
         return cls(adapter.core_schema, adapter.validator, gives_data=gives_data)
-
-    def as_it_is(self, data: Any, source: str, *, is_mended: bool = False) -> Any:
-        """The value of decoded JSON that fits with no conversion at all, or NOTHING."""
-        if not self._has_shortcut or (type(data) is dict and _TYPE_NAME in data.values()):
-            return NOTHING
-        if self._hazard or not self._is_plain_data:
-            source = json.dumps(data) if is_mended else source
-            if self._hazard and self._hazard.search(source):
-                return NOTHING
-        try:
-            if self._is_plain_data and not self.gives_data:
-                return self._validator.validate_python(data, strict=True, extra=self._extra)
-            source = json.dumps(data) if is_mended and self._is_plain_data else source
-            value = self._validator.validate_json(source, strict=True, extra=self._extra)
-        except Exception:
-            # Whatever went wrong, the long way round reports it.
-            return NOTHING
-        return data if self.gives_data else value
-
-    def decode(self, source: str) -> Any:
-        """The value of well-formed JSON that fits as it is, or NOTHING."""
-        try:
-            return self.as_it_is(decode(source), source)
-        except ValueError:
-            return NOTHING
 
     def _relevant(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
         """Lower the rank of a broken candidate that has none of this type's keys."""
@@ -145,7 +115,7 @@ class Fitter:
 
     def _validated(self, source: str, log: Log) -> Any:
         # Left to itself, pydantic may pick a member of a union that drops keys.
-        if self._extra and self._has_shortcut and all(name != IGNORED for name, _ in log.mends):
+        if self._minds_unknown_keys and all(name != IGNORED for name, _ in log.mends):
             with suppress(ValidationError):
                 return self._validator.validate_json(source, extra="forbid")
         return self._validator.validate_json(source)
@@ -165,11 +135,11 @@ class Fitter:
 
 
 def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None:
-    is_echo = _TYPE_NAME in map(written, data.values()) and all(
-        plain(each) in (_TYPE_NAME, [_TYPE_NAME]) for each in data.values()
+    is_echo = TYPE_NAME in map(written, data.values()) and all(
+        plain(each) in (TYPE_NAME, [TYPE_NAME]) for each in data.values()
     )
     # A lone quoted "string" may well be the answer.
-    if is_echo and list(data.values()) != [_TYPE_NAME]:
+    if is_echo and list(data.values()) != [TYPE_NAME]:
         raise Misfit([("expected data, found the type names of the instructions", ())])
     # A validator may rename keys, but must not turn a stray object into all defaults.
     is_all_optional = not any(field.is_required for field in record.fields)

@@ -43,7 +43,7 @@ class TypedItems:
         )
 
     def decode(self, array: str) -> list[Any] | None:
-        items = self._items.decode(array)
+        items = self._items.shortcut.from_well_formed(array)
         return None if items is NOTHING else list(items)
 
     def convert(self, item: Any) -> Any:
