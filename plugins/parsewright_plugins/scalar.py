@@ -22,8 +22,10 @@ class Scalar:
 
     @classmethod
     def untyped(cls, text: str) -> "Scalar":
+        if text[:1].isalpha():
+            return cls(text, _BOOLEANS.get(text.lower(), text))
         number = read_number(text)
-        return cls(text, _BOOLEANS.get(text.lower(), text) if number is None else number)
+        return cls(text, text if number is None else number)
 
     def __repr__(self) -> str:
         return self.text if self.is_number else repr(self.text)

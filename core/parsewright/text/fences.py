@@ -3,7 +3,11 @@
 import re
 from typing import NamedTuple
 
-FENCE = r"(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<language>[A-Za-z][\w+#-]*+(?![^\s{\[<]))?"
+# Beginning with a set of characters lets a search skip ahead.
+FENCE = (
+    r"(?P<fence>[`~](?:(?<=`)`{2,}+|(?<=~)~{2,}+))"
+    r"[ \t]*+(?P<language>[A-Za-z][\w+#-]*+(?![^\s{\[<]))?"
+)
 
 _FENCE = re.compile(FENCE)
 _LINE_END = re.compile(r"[ \t]*+(?:\r?\n|\Z)")

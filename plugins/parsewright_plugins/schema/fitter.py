@@ -23,6 +23,7 @@ Locate = Callable[[Path], int]
 
 _ENVELOPES = {"answer", "data", "items", "list", "output", "response", "result", "results"}
 _PROBLEMS_SHOWN = 5
+_as_json = json.JSONEncoder(default=lambda scalar: scalar.value, check_circular=False).encode
 
 
 class Misfit(Exception):
@@ -104,7 +105,7 @@ class Fitter:
         if log.problems:
             raise Misfit(log.problems)
         # As JSON, so that a strict model takes a date or an enum from text.
-        source = json.dumps(data, default=lambda scalar: scalar.value)
+        source = _as_json(data)
         try:
             value = self._validated(source, log)
         except ValidationError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 from xml.etree.ElementTree import Element
 
@@ -41,8 +42,11 @@ class XMLOutputParser(TypedParser[Any]):
         if root is None:
             return None
         try:
-            if self.pydantic_object is None and not self.tags:
-                return {root.tag: self._shape(root)}, False
+            shape = self._unchecked_shape
+            if shape is ordered:
+                return {root.tag: ordered(root, is_bare="=" not in text)}, False
+            if shape:
+                return {root.tag: shape(root)}, False
             found = self._fit(Candidate(0, 0, root), {}, explaining=False)
         except (OutputParserException, RecursionError):
             return None
@@ -87,6 +91,11 @@ class XMLOutputParser(TypedParser[Any]):
         if self.pydantic_object is not None:
             return untyped
         return grouped if self.shape == "dict" else ordered
+
+    @cached_property
+    def _unchecked_shape(self) -> Callable[..., Any] | None:
+        """The shape, if any document will do."""
+        return self._shape if self.pydantic_object is None and not self.tags else None
 
     def follow(self) -> Follower:
         return XmlFollower(self._shape)

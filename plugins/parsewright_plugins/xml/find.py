@@ -16,25 +16,20 @@ _END_TAG = re.compile(rf"</({NAME})?\s*+>|<>")
 _HALF_TAG = re.compile(rf"<{NAME}(?:\s++{NAME}(?:\s*+=[^<>]*+)?)?\s*+\Z")
 _LOOSE_TAG = re.compile(rf"<{NAME}\s[^<>\n]*+>")
 _PROSE_FOLLOWS = re.compile(r"""[ \t]++[^\s<]|[`'".,:;)，。、]|[^\x00-\x7f]""")
-_PLAIN_HEAD = re.compile(
+_LONE_ELEMENT = re.compile(
     rf"(?!(?i:{words.REFUSAL.pattern}))(?:[^<`~\n]*+\n)*+\s*+"
-    r"(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?(?=<\w)"
-)
+    r"(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?(?!<(?i:think)|<eos>|<end_of_turn>)"
+    rf"(?s:(?>(<\w.*>)))(?!{retractions.RETRACTION.pattern})[^<]*+\Z"
+).match
 # The sentence runs on between two tags that it only names: "put it between <a> and </a>".
 _JOINS_TAGS = re.compile(r"`?(?: (?:and|or|plus|to|then|with|&) | ?[和与或] ?)`?")
-_REASONING = re.compile(r"<(?i:think)|<eos>|<end_of_turn>")
 
 
 def lone_element(text: str) -> Element | None:
     """The one well-formed element of a reply, if nothing around it could be an answer."""
-    head = _PLAIN_HEAD.match(text)
-    end = text.rfind(">") + 1
-    if not head or text.find("<", end) > 0 or retractions.RETRACTION.match(text, end):
-        return None
-    root = read_well_formed(text[head.end() : end])
-    if root is None or _REASONING.match(text, head.end()) or not (len(root) or root.text):
-        return None
-    return root
+    found = _LONE_ELEMENT(text)
+    root = read_well_formed(found[1]) if found else None
+    return root if root is not None and (len(root) or root.text) else None
 
 
 class XmlFinder:

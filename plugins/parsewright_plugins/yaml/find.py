@@ -28,7 +28,8 @@ from parsewright_plugins.yaml.reader import Document, read_documents
 
 Line = re.Match[str]
 
-_LINE = re.compile(r"(?m)^(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)\r?\n?")
+# Any line but a comment. An indented `#` may be text in a block scalar.
+_LINE = re.compile(r"(?m)^(?!#)(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)\r?\n?")
 _KEY = re.compile(
     r"""(?P<name>"[^"\n]*+"|'[^'\n]*+'|[^\s"'*`:#\[{](?:[^:\n]|:(?=\S))*+)"""
     r":(?:[ \t]++(?P<value>.)|\s*\Z)"
@@ -50,8 +51,8 @@ class YamlFinder:
             if is_code(block.language):
                 continue
             spans = list(self._spans(block))
-            is_json = _BRACKET_LINE.search(self._text[block.start : block.end]) is not None
-            has_json |= is_json and not spans
+            if not spans and _BRACKET_LINE.search(self._text[block.start : block.end]):
+                has_json = True
             for start, end in spans:
                 is_fenced = block.language is not None
                 labelled_at = block.opened_at if is_fenced else start
@@ -65,12 +66,12 @@ class YamlFinder:
     def _spans(self, block: Block) -> Iterator[tuple[int, int]]:
         """The inside of a fence, or each stretch from a first line of YAML to its last."""
         text = self._text[block.start : block.end]
-        # An indented `#` may be text in a block scalar.
-        lines = [line for line in _LINE.finditer(text) if not line[0].startswith("#")]
         if block.language is not None:
-            if lines and lines[0]["content"][0] not in "{[":
+            first = _LINE.search(text)
+            if first and first["content"][0] not in "{[":
                 yield block.start, block.end
             return
+        lines = list(_LINE.finditer(text))
         run: list[Line] = []
         for line, below in zip_longest(lines, lines[1:]):
             content = line["content"].rstrip()

@@ -1,10 +1,18 @@
 """Builds data from PyYAML's events, keeping each plain scalar as it was written."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import yaml
+from yaml.events import (
+    AliasEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+    SequenceStartEvent,
+)
 
 from parsewright import NOTHING
 from parsewright.errors import (
@@ -21,9 +29,10 @@ from parsewright_plugins.scalar import Phrase, Scalar, plain
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _LIST_MARKER = re.compile(r"\n[ \t]*+(?=- )")
-_STANDARD_TAG = "tag:yaml.org,2002:"
+_ELLIPSES = {"...", "…"}
 _KNOWN_TAGS = {
-    _STANDARD_TAG + name for name in ("str", "int", "float", "bool", "null", "map", "seq")
+    f"tag:yaml.org,2002:{name}": name
+    for name in ("str", "int", "float", "bool", "null", "map", "seq")
 }
 
 
@@ -32,18 +41,19 @@ class Document:
     """Offsets count from the start of the text that was read."""
 
     start: int
-    value: Any = None
-    places: Places = field(default_factory=dict)
+    value: Any
+    places: Places
 
 
-@dataclass
+@dataclass(slots=True)
 class _Level:
     container: Any
-    anchor: str | None = None
-    size_before: int = 0
     start: int = 0
-    key: Any = NOTHING
-    height: int = 0
+    anchor: str | None = None
+    expanded_before: int = 0
+    height: int = 1
+    key: Any = None
+    """None in a list, and NOTHING while a mapping waits for a key."""
 
 
 def read_documents(text: str, reply_length: int) -> list[Document]:
@@ -66,74 +76,78 @@ class _Builder:
     def __init__(self, text: str, room: int) -> None:
         self._text = text
         self._room = room
-        self._size = 0
-        self._documents: list[Document] = []
-        self._levels: list[_Level] = []
+        self._expanded = 0
+        """How many characters the aliases so far stand for."""
+        self._places: Places = {}
+        self._level = _Level([])
+        """The innermost open collection, or the list of documents."""
+        self._outer: list[_Level] = []
         self._anchors: dict[str, tuple[Any, int, int]] = {}
 
     def build(self) -> list[Document]:
         event: Any
-        for event in yaml.parse(self._text, _LOADER):
-            kind, start = type(event), event.start_mark.index
-            if getattr(event, "tag", None) and event.tag not in _KNOWN_TAGS:
-                raise OutputParserException(f"unknown tag {excerpt(event.tag)}", offset=start)
-            if kind is yaml.ScalarEvent:
-                self._scalar(event, start)
-            elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-                if len(self._levels) >= MAX_DEPTH:
-                    raise nested_too_deeply(start)
-                container: Any = {} if kind is yaml.MappingStartEvent else []
-                self._levels.append(_Level(container, event.anchor, self._size, start))
-                self._size += 1
-            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-                self._close()
-            elif kind is yaml.AliasEvent:
-                self._alias(event.anchor, start)
-            elif kind is yaml.DocumentStartEvent:
-                self._documents.append(Document(start))
-        return self._documents
+        for event in iter(_LOADER(self._text).get_event, None):
+            kind = type(event)
+            if kind is ScalarEvent:
+                self._scalar(event)
+            elif kind is MappingEndEvent or kind is SequenceEndEvent:
+                self._close(event.end_mark.index)
+            elif kind is MappingStartEvent or kind is SequenceStartEvent:
+                self._open(event, is_mapping=kind is MappingStartEvent)
+            elif kind is AliasEvent:
+                self._alias(event.anchor, event.start_mark.index)
+        roots, places = self._level.container, self._places
+        return [Document(places[id(roots), n], root, places) for n, root in enumerate(roots)]
 
-    def _scalar(self, event: Any, start: int) -> None:
-        value = text = event.value
-        is_key = self._levels and self._levels[-1].key is NOTHING
-        is_key = is_key and type(self._levels[-1].container) is dict
-        if not (is_key or event.style or event.tag == _STANDARD_TAG + "str"):
-            value = self._plain(text, start, event.end_mark.index)
-        self._size += len(text) + 1
+    def _scalar(self, event: Any) -> None:
+        value, level = event.value, self._level
+        is_text = (event.tag and _known_tag(event) == "str") or event.style
+        if level.key is NOTHING:
+            level.key = value
+        else:
+            start = event.start_mark.index
+            value = value if is_text else self._plain(value, start, event.end_mark.index)
+            self._add(value, start)
         if event.anchor:
-            self._anchors[event.anchor] = (value, len(text) + 1, 0)
-        self._add(value, start, 0)
+            self._anchors[event.anchor] = (value, len(event.value) + 1, 0)
 
     def _plain(self, text: str, start: int, end: int) -> Scalar:
-        key = self._levels[-1].key if self._levels else None
-        if text in ("...", "…") or (text[:1] == "<" and text == f"<{key}>"):
+        if text in _ELLIPSES or ("<" in text and text == f"<{self._level.key}>"):
             reason = f"expected a value, found the placeholder {excerpt(text)}"
             raise OutputParserException(reason, offset=start)
-        if end - start == len(text) and self._text.startswith(text, start):
+        if self._text[start:end] == text:
             return Scalar(text, None) if text in _NULLS else Scalar.untyped(text)
         if marker := _LIST_MARKER.search(self._text, start, end):
             reason = "expected more text, found a list item that is not indented like the others"
             raise OutputParserException(reason, offset=marker.end())
         return Scalar(text, text, is_folded=True)
 
-    def _close(self) -> None:
-        level = self._levels.pop()
+    def _open(self, event: Any, *, is_mapping: bool) -> None:
+        start = event.start_mark.index
+        if event.tag:
+            _known_tag(event)
+        if len(self._outer) >= MAX_DEPTH:
+            raise nested_too_deeply(start)
+        self._outer.append(self._level)
+        container, key = ({}, NOTHING) if is_mapping else ([], None)
+        self._level = _Level(container, start, event.anchor, self._expanded, 1, key)
+
+    def _close(self, end: int) -> None:
+        level, self._level = self._level, self._outer.pop()
         value = level.container
-        if type(value) is dict and "<<" in value:
-            merged = value.pop("<<")
-            for other in merged if isinstance(merged, list) else [merged]:
-                if not isinstance(other, dict):
-                    raise OutputParserException("expected a mapping to merge", offset=level.start)
-                value.update({key: member for key, member in other.items() if key not in value})
-        if type(value) is dict and len(value) == 1:
-            value = self._phrase(value, level.start) or value
+        if type(value) is dict:
+            if "<<" in value:
+                _merge(value, level.start)
+            if len(value) == 1:
+                value = self._phrase(value, level.start) or value
         if level.anchor:
-            self._anchors[level.anchor] = (value, self._size - level.size_before, level.height + 1)
-        self._add(value, level.start, level.height + 1)
+            size = end - level.start + self._expanded - level.expanded_before
+            self._anchors[level.anchor] = (value, size, level.height)
+        self._add_node(value, level.start, level.height)
 
     def _phrase(self, pair: dict[str, Any], start: int) -> Phrase | None:
         [(key, member)] = pair.items()
-        is_item = bool(self._levels) and type(self._levels[-1].container) is list
+        is_item = bool(self._outer) and type(self._level.container) is list
         # `- name: x` is meant as a record, whatever the type says.
         if not (is_item and isinstance(member, Scalar)) or (key.isidentifier() and key.islower()):
             return None
@@ -145,32 +159,50 @@ class _Builder:
         if name not in self._anchors:
             raise OutputParserException(f"the alias {excerpt(name)} has no anchor", offset=start)
         value, size, height = self._anchors[name]
-        self._size += size
-        if self._size > self._room:
+        self._expanded += size
+        if self._expanded > self._room:
             reason = f"aliases expand past the limit of {MAX_ALIAS_GROWTH} times the reply's size"
             raise LimitError(reason, offset=start)
-        if len(self._levels) + height > MAX_DEPTH:
+        if len(self._outer) + height > MAX_DEPTH:
             raise nested_too_deeply(start)
-        self._add(value, start, height)
+        self._add_node(value, start, height)
 
-    def _add(self, value: Any, start: int, height: int) -> None:
-        document = self._documents[-1]
-        if not self._levels:
-            document.value, document.start = value, start
-            return
-        level = self._levels[-1]
-        container, key = level.container, level.key
-        level.height = max(level.height, height)
-        if type(container) is list:
-            document.places[id(container), len(container)] = start
-            container.append(value)
-        elif key is NOTHING:
-            if not isinstance(value, str):
-                raise OutputParserException("expected a plain key", offset=start)
+    def _add_node(self, value: Any, start: int, height: int) -> None:
+        """Add a collection or an alias, which may stand where a key should."""
+        level = self._level
+        if height >= level.height:
+            level.height = height + 1
+        if level.key is not NOTHING:
+            self._add(value, start)
+        elif isinstance(value, str):
             level.key = value
+        else:
+            raise OutputParserException("expected a plain key", offset=start)
+
+    def _add(self, value: Any, start: int) -> None:
+        level = self._level
+        container, key = level.container, level.key
+        if key is None:
+            self._places[id(container), len(container)] = start
+            container.append(value)
         elif key in container and not is_same(plain(container[key]), plain(value)):
             reason = f"the key {excerpt(key)} is given twice, with different values"
             raise AmbiguousReplyError(reason, offset=start)
         else:
-            document.places[id(container), key] = start
+            self._places[id(container), key] = start
             container[key], level.key = value, NOTHING
+
+
+def _known_tag(event: Any) -> str:
+    if event.tag not in _KNOWN_TAGS:
+        reason = f"unknown tag {excerpt(event.tag)}"
+        raise OutputParserException(reason, offset=event.start_mark.index)
+    return _KNOWN_TAGS[event.tag]
+
+
+def _merge(mapping: dict[str, Any], start: int) -> None:
+    merged = mapping.pop("<<")
+    for other in merged if isinstance(merged, list) else [merged]:
+        if not isinstance(other, dict):
+            raise OutputParserException("expected a mapping to merge", offset=start)
+        mapping.update({key: member for key, member in other.items() if key not in mapping})

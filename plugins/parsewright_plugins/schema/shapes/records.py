@@ -49,7 +49,7 @@ class Record(Shape):
             value = self.unpacked(value, path, log)
             if not isinstance(value, dict):
                 return self.refuse(value, path, log)
-        if self._is_wrapped_like_a_schema(value):
+        if "properties" in value and self._is_wrapped_like_a_schema(value):
             if all(map(_is_schema, value["properties"].values())):
                 log.report("expected data, found a copy of the schema", path)
                 return value
@@ -57,18 +57,18 @@ class Record(Shape):
             value, path = value["properties"], (*path, "properties")
         fitted: dict[str, Any] = {}
         given: dict[Field, Any] = {}
+        by_key = self._by_key
         for key, member in value.items():
             here = (*path, key)
-            known = self.field_for(key)
-            is_exact = key in self._by_key
-            if known is None or not (is_exact or value.keys().isdisjoint(known.keys)):
+            if known := by_key.get(key):
+                member = known.shape.fit(member, here, log)
+            elif (known := self.field_for(key)) and value.keys().isdisjoint(known.keys):
+                key, member = known.keys[0], known.shape.fit(member, here, log)
+                log.mends.append(("key in another spelling", here))
+            else:
                 self._note_extra(here, log)
                 fitted[key] = member
                 continue
-            member = known.shape.fit(member, here, log)
-            if not is_exact:
-                log.mends.append(("key in another spelling", here))
-                key = known.keys[0]
             if known in given and not is_same(given[known], member):
                 log.report(f"{known.keys[0]!r} is given twice, with different values", here)
             fitted[key] = given[known] = member
@@ -77,7 +77,7 @@ class Record(Shape):
         return fitted
 
     def _is_wrapped_like_a_schema(self, value: dict[str, Any]) -> bool:
-        inner = value.get("properties")
+        inner = value["properties"]
         return (
             isinstance(inner, dict)
             and "properties" not in self._by_key

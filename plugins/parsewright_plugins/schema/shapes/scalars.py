@@ -19,7 +19,7 @@ class Leaf(Shape):
     convert: Callable[[Any], Any] = lambda _: NOTHING
 
     def fit(self, value: Any, path: Path, log: Log) -> Any:
-        natural = value.value if isinstance(value, Scalar) else value
+        natural = value.value if type(value) is Scalar else value
         if type(natural) in self.types:
             return natural
         is_text = isinstance(value, Scalar) and not value.is_number and str in self.types

@@ -19,7 +19,7 @@ class Nullable(Wrapper):
     def fit(self, value: Any, path: Path, log: Log) -> Any:
         if value is None or (isinstance(value, Scalar) and value.value in (None, "")):
             return None
-        if self.inner.may_convert(log) and leaves.to_null(value) is None:
+        if leaves.to_null(value) is None and self.inner.may_convert(log):
             trial = log.branch()
             self.inner.fit(value, path, trial)
             if trial.problems or isinstance(unwrapped(self.inner), Items):
