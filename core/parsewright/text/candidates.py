@@ -115,8 +115,11 @@ def _choose_among(
 
 def is_same(first: Any, second: Any) -> bool:
     """Equality that tells `true` from `1`, and takes NaN as itself."""
+    if first is second:
+        return True
     if isinstance(first, dict) and isinstance(second, dict):
-        return first.keys() == second.keys() and all(is_same(first[k], second[k]) for k in first)
+        members = map(second.__getitem__, first)
+        return first.keys() == second.keys() and all(map(is_same, first.values(), members))
     if isinstance(first, list) and isinstance(second, list):
         return len(first) == len(second) and all(map(is_same, first, second))
     if isinstance(first, bool) != isinstance(second, bool):

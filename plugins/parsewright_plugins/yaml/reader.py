@@ -129,8 +129,8 @@ class _Builder:
         if len(self._outer) >= MAX_DEPTH:
             raise nested_too_deeply(start)
         self._outer.append(self._level)
-        container, key = ({}, NOTHING) if is_mapping else ([], None)
-        self._level = _Level(container, start, event.anchor, self._expanded, 1, key)
+        self._level = _Level({} if is_mapping else [], start, event.anchor, self._expanded)
+        self._level.key = NOTHING if is_mapping else None
 
     def _close(self, end: int) -> None:
         level, self._level = self._level, self._outer.pop()
