@@ -284,6 +284,22 @@ def test_while_between_two_statements_is_a_contrast():
         parser.parse("Cost is low while risk is high.")
 
 
+@pytest.mark.parametrize(
+    ("values", "text"),
+    [
+        (MOODS, "The customer's positive tone isn't sincere."),
+        (MOODS, "The sentiment is *mixed*. The guest is positive about the food."),
+        (MOODS, "This is close to neutral."),
+        (MOODS, "The opening is positive and"),
+        (LETTERS, "Option A gives 14, which is wrong."),
+        (["Dutch", "German"], "The text is Swedish. It shares many words with German."),
+    ],
+)
+def test_an_option_that_is_only_talked_about(values, text):
+    with pytest.raises(OutputParserException):
+        EnumOutputParser(values=values).parse(text)
+
+
 def test_rivals_are_named_and_placed():
     with pytest.raises(AmbiguousReplyError, match=r"'red' and 'green' \(line 2, column 7\)"):
         EnumOutputParser(enum=Colour).parse("It is red.\nIt is green.")

@@ -162,6 +162,11 @@ def test_bad_formats(format):
         load({"_type": "datetime", "format": format})
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_format_with_no_year_draws_no_warning():
+    assert DatetimeOutputParser(format="%d %B").parse("5 March") == datetime(1900, 3, 5)
+
+
 def test_instructions_show_the_shape_and_no_sample():
     assert (
         DatetimeOutputParser(format=MINUTES).get_format_instructions().endswith("YYYY-MM-DD hh:mm")

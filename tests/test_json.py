@@ -147,6 +147,8 @@ def test_fast_paths_agree_with_the_reader(reply):
         ("{“a”: “他说“好”了”}", {"a": "他说“好”了"}),
         ('{"dir": "C:\\Work\\", "n": 1}', {"dir": "C:\\Work\\", "n": 1}),
         ('{"dir": "\\\\server\\share"}', {"dir": "\\\\server\\share"}),
+        (r'{"re": "\\bword\s+"}', {"re": r"\bword\s+"}),
+        ('{"a": 1}\n\nThat is too few. Corrected:\n\n{"a": 2}', {"a": 2}),
         ('{"a": """two\nlines"""}', {"a": "two\nlines"}),
         ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),
         ("{url: https://example.org/a#b}", {"url": "https://example.org/a#b"}),

@@ -227,6 +227,11 @@ def test_a_final_list_replaces_a_draft_but_not_items_handed_out():
         list(NUMBERS.parse_items(reply))
 
 
+def test_an_emoji_is_kept_unless_it_only_ends_the_line():
+    assert COMMAS.parse("red, green, blue 😊") == COMMAS.parse("red, green, blue. 🎉✨") == RGB
+    assert COMMAS.parse("apple 🍎, pear 🍐") == ["apple 🍎", "pear 🍐"]
+
+
 def test_a_custom_pattern():
     parser = MarkdownListOutputParser(pattern=r"^> (.+)$")
     assert parser.parse("> a\r\n> b") == list(parser.parse_items("> a\n> b")) == ["a", "b"]

@@ -76,8 +76,21 @@ def test_no_entry_of_a_map_is_taken_for_prose(data, wrapping):
     assert YamlOutputParser(pydantic_object=dict[str, Any]).parse(reply) == data
 
 
-def test_latex_keeps_its_backslash():
-    assert parser.parse(r'title: "\frac{1}{2}"').title == r"\frac{1}{2}"
+@pytest.mark.parametrize("title", [r"\frac{1}{2}", r"\alpha", r"C:\new\temp", r"logs\errors"])
+def test_latex_and_paths_keep_their_backslashes(title):
+    assert parser.parse(f'title: "{title}"').title == title
+    with pytest.raises(OutputParserException, match="single quotes"):
+        parser.parse(f'title: a\ntags: ["{title}"]')
+
+
+def test_escapes_that_are_meant():
+    assert parser.parse(r'title: "\e[1ma\nb\\apps"').title == "\x1b[1ma\nb\\apps"
+    assert parser.parse(r'title: "user\_name"').title == "user_name"
+
+
+def test_a_first_key_with_no_value_is_kept():
+    anything = YamlOutputParser(pydantic_object=dict[str, Any])
+    assert anything.parse("note:\nsize: 1") == {"note": None, "size": 1}
 
 
 def test_anchors_and_untyped_scalars():
@@ -94,6 +107,8 @@ def test_anchors_and_untyped_scalars():
         ("title: a\ntags:\n  1. x\n  2. y", "tags: expected a list"),
         ("title: a\ntags:\n  - x\n   - y", "not indented like"),
         ("title: a\ntags:\n- x\n- ...", "placeholder"),
+        ("{title: Bread, butter and jam}\n", "butter and jam"),
+        ("title: a\nextra: {b: Bread, butter}", "expected ':' after the key 'butter'"),
         ("title: <title>", "placeholder"),
         ("title:", "title: expected a string"),
         ("title: string\ntags:\n  - string", "type names"),

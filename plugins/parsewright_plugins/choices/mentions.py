@@ -47,22 +47,26 @@ class Mention:
 
 
 def find_mentions(text: str, options: Options) -> list[Mention]:
-    judge = cache(_judge)  # A model that is stuck repeats its settings too.
+    judged = cache(judge)  # A model that is stuck repeats its settings too.
     opening = len(text) - len(text.lstrip(_DECORATION + "-"))
     mentions = []
     for found in options.occurrences(text):
         if (option := options.find(found[0])) is None:
             continue
         start, end = found.span()
-        before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
-        setting = judge(before, found[0], after, options.is_exact(found[0]))
+        before, after = around(text, start, end)
+        setting = judged(before, found[0], after, options.is_exact(found[0]))
         if setting:
             mentions.append(Mention(option, start, end, setting, start <= opening))
     _mark_lists(text, mentions, len(options.names))
     return mentions
 
 
-def _judge(before: str, name: str, after: str, is_exact: bool) -> Setting | None:
+def around(text: str, start: int, end: int) -> tuple[str, str]:
+    return text[max(0, start - _REACH) : start], text[end : end + _REACH]
+
+
+def judge(before: str, name: str, after: str, is_exact: bool) -> Setting | None:
     """How a name is meant between these two texts, or None if it is no option there."""
     sentence = _after_last(words.SENTENCE_BREAK, before)
     stands = words.STANDS.match(after) is not None
@@ -120,7 +124,7 @@ def _stance(sentence: str, clause: str, after: str, *, stands: bool) -> Stance:
         return Stance.DENIED
     if negations and negations[-1][0].lower() == "nor":
         return Stance.DENIED
-    is_hedged = words.HEDGE.search(clause) or words.ALTERNATIVE.match(after)
+    is_hedged = words.HEDGE.search(clause) or words.UNDERCUT.match(after)
     if negations or is_hedged or words.CONDITION.match(sentence):
         return Stance.DOUBTED
     is_set_aside = contrast and words.IMPRESSION.search(clause)

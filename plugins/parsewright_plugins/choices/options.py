@@ -21,7 +21,7 @@ _IS_CJK = re.compile(f"[{CJK}]").fullmatch
 
 _NAME_START = rf"(?<!{_ALPHANUMERIC})(?<!{_ALPHANUMERIC}[_'’])"
 _NUMBER_START = rf"{_NAME_START}(?<![-−$#.])(?<!\d[,:/])(?<!out of )"
-_NAME_END = rf"(?![_'’]?{_ALPHANUMERIC}|[+#%]|[-−](?![\w-])|(?<=\d)[.,:]\d)"
+_NAME_END = rf"(?!(?:[_'’]|\\_)?{_ALPHANUMERIC}|[+#%]|[-−](?![\w-])|(?<=\d)[.,:]\d)"
 # Chinese has no spaces, and a single character is most often part of a longer word.
 _CHARACTER_START = rf"(?:(?<![{CJK}])|(?<=[为是选]))"
 _CHARACTER_END = rf"(?=的?(?![{CJK}]))"
@@ -34,7 +34,8 @@ def spell(value: Any) -> str:
 
 def fold(name: str) -> str:
     """A name without its case and separators."""
-    return _SEPARATOR.sub("", unicodedata.normalize("NFC", name).replace("’", "'")).casefold()
+    plain = unicodedata.normalize("NFC", name).replace("’", "'").replace("\\_", "_")
+    return _SEPARATOR.sub("", plain).casefold()
 
 
 class Options:
@@ -96,7 +97,7 @@ class Options:
 
 
 def _name_pattern(name: str) -> str:
-    body = r"[ _-]?".join(map(re.escape, _WORD_BREAK.split(name))).replace("'", "['’]")
+    body = r"(?:[ _-]|\\_)?".join(map(re.escape, _WORD_BREAK.split(name))).replace("'", "['’]")
     if _IS_CJK(name):
         return _CHARACTER_START + body + _CHARACTER_END
     start = _NUMBER_START if name[0].isdigit() else "" if _IS_CJK(name[0]) else _NAME_START

@@ -108,7 +108,7 @@ class _Prose:
         last = self._live[-1]
         if last is affirmed[-1] and last.setting.fills_line:
             return self._agreed([*opening, *(each for each in affirmed if each.setting.fills_line)])
-        if not opening and words.UNDECIDED.search(self._text):
+        if not opening and (words.UNDECIDED.search(self._text) or self._breaks_off()):
             raise self._answer.lacks(self._expected)
         offered = opening + labelled[Rank.PROSE]
         offered += [each for each in affirmed if each.setting.is_stressed]
@@ -127,10 +127,17 @@ class _Prose:
         is_softened = first.setting.stands and words.REGRET.fullmatch(self._text, 0, first.start)
         return not is_softened or words.DECLINES.search(self._text) is not None
 
+    def _breaks_off(self) -> bool:
+        is_unfinished = words.UNFINISHED.search(self._text.rstrip()[-16:]) is not None
+        return is_unfinished and self._answer.ending != "stopped"
+
     def _gives_another_verdict(self, chosen: Mention) -> bool:
         """Whether `chosen` only explains an opening verdict: "Critical. The load is high"."""
-        verdict = words.OPENING_VERDICT.match(self._text, 0, chosen.start)
-        if not verdict or self._mentions[0].start < verdict.end():
+        first = self._mentions[0].start
+        if words.OPENING_NAME.match(self._text, 0, first) and not chosen.setting.is_asserted:
+            return True
+        verdict = words.OPENING_VERDICT.match(self._text, 0, first)
+        if not verdict:
             return False
         reasons = self._text[verdict.end() : chosen.start]
         return len(reasons.split()) > 1 and not words.CONCLUSION.search(reasons)

@@ -21,7 +21,8 @@ _GAP = rf"(?:[ \t]|{_MARK})"
 _TOPIC = _words(
     """sentiment, label, category, class, classification, option, choice, selection, result,
     output, response, prediction, rating, score, grade, priority, severity, urgency, intent,
-    status, type, tone, emotion, language, topic, judge?ment, assessment, risk, level""",
+    status, type, tone, emotion, language, topic, judge?ment, assessment, risk, level,
+    recommendation, action, department, stance, polarity""",
     "情感, 情绪, 倾向, 标签, 类别, 分类, 选项, 选择, 结果, 判断, 评分, 优先级, 意图, 类型, 等级",
 )
 _FILLER = any_of(
@@ -41,7 +42,15 @@ LABEL = _compile(
 LABELLED_WORDS = re.compile(r"[^,.;!?(\n—，。；！？（]{0,80}")
 PRAISE = _compile(r"(?:clear|simple|obvious|straightforward|easy|as follows|below)\b")
 # A reply that opens with a verdict of one word.
-OPENING_VERDICT = _compile(rf"\W*+(?:(?:the )?{_TOPIC} is )?\w++{_MARK}*+\.\s")
+OPENING_VERDICT = _compile(
+    rf"\W*+(?:(?:the )?(?:overall )?{_TOPIC}(?: (?:of|for)(?: \w++){{1,3}}?)? is {_MARK}*+)?"
+    rf"\w++{_MARK}*+\.\s"
+)
+# A reply that opens by saying what something is called: "This is Afrikaans,".
+OPENING_NAME = _compile(
+    r"\W*+(?:this|it|that|the)(?: \w++)?(?: is|['’]s)(?: written)?(?: in)? "
+    rf"{_MARK}*+(?-i:[A-Z])\w++{_MARK}*+[.,]\s"
+)
 CONCLUSION = _compile(
     _words(f"{_TOPIC}, it, this, i, so, therefore, thus, overall, review, text", "这, 所以")
 )
@@ -81,7 +90,6 @@ REJECTED = _compile(
     )
 )
 LOW_SCORE = _compile(rf"{_GAP}*+[:：=(]{_GAP}*+(?:[0-4]?\d(?:\.\d++)? ?%|0(?:\.[0-4]|(?![.\d])))")
-ALTERNATIVE = _compile(rf"{_GAP}*+(?:or\b|或|/\s*+\Z)")
 ENDORSED = _compile(
     rf"(?:{_GAP}|\))*+(?:is (?:the )?(?:correct|right|best|answer)\b|fits best|是?正确)"
 )
@@ -108,6 +116,7 @@ CONDITION = _compile(r"\W*(?:(?:if|unless)\b(?! i had)|如果)")
 HEDGE = _compile(
     _words(
         """maybe, perhaps, possibly, might, may, could, either, almost, or, considered, tempting,
+        similar to, close to, resembles, confused with, mistaken for, (?:border|verge)s on,
         (?:some|others|they|people) (?:would )?say, you (?:said|think|claim)""",
         "也许, 可能, 或",
     )
@@ -167,6 +176,16 @@ _NOT_A_NOUN = any_of(
     throughout, is, was, seems, fits, would, it, i, the, an?, this, that, there, they, he, she,
     you, we, not, indeed, \\w+ly"""
 )
+# Matches after an option that has an alternative, or whose noun is then denied.
+_INSINCERE = any_of("sarcastic, ironic, fake, insincere, misleading, superficial, a facade")
+UNDERCUT = _compile(
+    rf"{_GAP}*+(?:or\b|或|/\s*+\Z)"
+    rf"|{_MARK}*+ (?:{_TOPIC}|{_KIND}s?)(?: here)? (?:is|was|does|did|seems|feels)"
+    rf"(?: ?n['’o]t\b|(?: \w+ly| just| only)? {_INSINCERE})"
+    r"|[^.!?\n]{0,60}?, which is (?:wrong|incorrect|false)\b"
+)
+# How a reply ends when it was cut off in the middle of a sentence.
+UNFINISHED = re.compile(r"(?: (?:and|or|but|because|the|an|of|to|with|which|we|than)|[,，=])\s*\Z")
 OTHER_NOUN = _compile(
     rf"{_MARK}*+(?: |的|(?=[{CJK}]))"
     rf"(?!{_TOPIC}|{_KIND}s?\b|{_NOT_A_NOUN}\b|评[价论]|类|新闻|问题|态度|反馈|部门)\w"

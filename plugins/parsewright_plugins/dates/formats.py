@@ -51,6 +51,7 @@ class Format:
         directives = self._pieces[1::2]
         self.needs_zone = "%z" in directives
         self.has_hour = not {"%H", "%I", "%X", "%c"}.isdisjoint(directives)
+        self._has_year = not {"%Y", "%y", "%G", "%c", "%x", "%D", "%F"}.isdisjoint(directives)
         self.is_utc = self._pieces[-1].endswith("Z")
         numeric = _NUMERIC_DATE.search(text)
         self.order = "".join(numeric.group(1, 3, 4)) if numeric else ""
@@ -67,7 +68,7 @@ class Format:
         if len(self._pieces) == 1:
             raise ValueError("expected a strptime format, such as '%Y-%m-%d'")
         try:
-            datetime.strptime(_SAMPLE.strftime(self.text), self.text)
+            self._strptime(_SAMPLE.strftime(self.text))
         except re.error:
             raise ValueError("the format repeats a directive") from None
 
@@ -105,10 +106,16 @@ class Format:
     def read(self, text: str) -> datetime | None:
         """The moment that `text` gives, if all of it is in this format."""
         try:
-            moment = datetime.strptime(text, self.text)
+            moment = self._strptime(text)
         except ValueError:
             return None
         # With nothing between the numbers, strptime guesses where a short one ends.
         if self._is_packed and self._groups and not self.padded.fullmatch(text):
             return None
         return moment
+
+    def _strptime(self, text: str) -> datetime:
+        if self._has_year:
+            return datetime.strptime(text, self.text)
+        # Python deprecates a day with no year, so its default is spelt out.
+        return datetime.strptime(f"1900|{text}", f"%Y|{self.text}")

@@ -215,13 +215,13 @@ def _stray(line: Line) -> OutputParserException:
 
 
 def _without_asides(parts: list[MarkedList | Line]) -> list[MarkedList | Line]:
-    """Leave out footnotes, and lists that only prepare an answer."""
+    """Leave out footnotes, a signature, and lists that only prepare an answer."""
     return [part for above, part in pairwise([None, *parts]) if part and not _is_aside(part, above)]
 
 
 def _is_aside(part: MarkedList | Line, above: MarkedList | Line | None) -> bool:
     if isinstance(part, Line):
-        return False
+        return isinstance(above, Line) and talk.is_valediction(above.text)
     if isinstance(above, Line):
         return talk.is_preliminary(above.text)
     is_lone_star = part.marker.sign == "*" and part.marker.number is None and not part.finished

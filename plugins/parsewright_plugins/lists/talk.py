@@ -53,6 +53,10 @@ def without_sign_off(text: str) -> str:
         if is_chatter(sequel) or words.REMARK.match(sequel):
             text = text[: stop.end()]
             break
+    # An emoji that no other item has only decorates the line.
+    if (emoji := words.EMOJI.search(text)) and words.EMOJI_ENDING.fullmatch(text, emoji.start()):
+        rest = text[: emoji.start()].rstrip()
+        text = rest if SEPARATOR.search(rest) and not SEPARATOR.match(rest[-1]) else text
     tail = words.TAIL.search(text)
     if tail and SEPARATOR.search(text, 0, tail.start()):
         return text[: tail.start()].rstrip()
@@ -60,7 +64,14 @@ def without_sign_off(text: str) -> str:
 
 
 def is_chatter(text: str) -> bool:
-    return bool(CHATTER.match(text[:200]) or words.ASSENT.fullmatch(text[:200]))
+    return bool(
+        CHATTER.match(text[:200]) or words.ASSENT.fullmatch(text[:200]) or is_valediction(text)
+    )
+
+
+def is_valediction(line: str) -> bool:
+    """Whether a line closes a letter, so that the next is a signature."""
+    return words.VALEDICTION.fullmatch(line) is not None
 
 
 def is_heading(line: str) -> bool:

@@ -47,6 +47,7 @@ NO_ITEMS = re.compile(
 ASSENT = re.compile(
     r"\W*(?:sure|certainly|okay|ok|of course|absolutely|好的|当然)\W*", re.IGNORECASE
 )
+VALEDICTION = re.compile(r"(?:(?:Best|Kind|Warm) regards|Sincerely),")
 REMARK = re.compile(r" *(?:They|These|Those|Each|All) [a-z]|都|这些|它们")
 _FAREWELL = any_of(
     """(?:[Ii] )?[Hh]ope (?:this|that|it|these) helps?, let me know, feel free, good luck,
@@ -63,6 +64,9 @@ TAIL = re.compile(
     r"等等?(?![待级于候离式价号])[^，、,]{0,6}\Z"
 )
 """Where the words after a line's last item begin."""
+_EMOJI = "\u2600-\u27bf\u2b50\U0001f300-\U0001faff"
+EMOJI = re.compile(f"[{_EMOJI}]")
+EMOJI_ENDING = re.compile(f"(?<=[ .!。！])[{_EMOJI}\ufe0f\u200d ]++")
 NOTE = re.compile(r"\W*(?:note|p\.?s\.?|注意?)\W{0,2}[:：]", re.IGNORECASE)
 PRELIMINARY = re.compile(
     any_of(

@@ -23,7 +23,7 @@ from parsewright.text import (
 from parsewright_plugins.json_syntax import find_json
 from parsewright_plugins.places import offset_at
 from parsewright_plugins.schema.shapes import Items, Record, Shape, unwrapped
-from parsewright_plugins.yaml.mends import LOSES_TEXT, mended_lines
+from parsewright_plugins.yaml.mends import loses_text, mended_lines
 from parsewright_plugins.yaml.reader import Document, read_documents
 
 Line = re.Match[str]
@@ -105,7 +105,9 @@ class YamlFinder:
         holds_block = below and (
             len(below["indent"]) > len(line["indent"]) or _MARKS.match(below["content"])
         )
-        return bool(key["value"] or holds_block)
+        is_written_as_key = content[0] in "\"'" or (name.isidentifier() and name.islower())
+        is_empty_entry = is_written_as_key and below and below.start() == line.end()
+        return bool(key["value"] or holds_block or is_empty_entry)
 
     def _read(self, start: int, end: int, rank: Rank) -> Iterator[Candidate]:
         source = _Source(self._text[start:end], start)
@@ -144,7 +146,7 @@ class _Source:
         self._line_starts: tuple[list[int], list[int]] = ([0], [0])
 
     def read(self, reply_length: int) -> list[Document]:
-        if not LOSES_TEXT.search(self.text):
+        if not loses_text(self.text):
             try:
                 return read_documents(self.text, reply_length)
             except (LimitError, AmbiguousReplyError):

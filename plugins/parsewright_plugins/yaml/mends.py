@@ -17,8 +17,18 @@ _FLOW = re.compile(r"\[.*\]|\{.*\}")
 _ALIAS = re.compile(r"(?<![^\s\[{,])([&*])([\w-]++)(?![^\s\]},])")
 _NEEDS_QUOTES = re.compile(r"""\A[`@%!&*|>,\]}?"'\[{]|\A- |:(?:\s|\Z)|(?:\A|\s)#""")
 
-# Valid YAML that would lose text: `see #482`, `!important`, `&more`.
-LOSES_TEXT = re.compile(r"#(?<=[ \t]#)\S|[!&](?<=[ \t].)|" + LATEX.pattern)
+# Escapes that YAML allows, and that a model more likely wrote as a path, LaTeX or Markdown.
+_UNMEANT_ESCAPE = re.compile(rf"""\\(?<="[A-Za-z]:\\)\w|\\[aevLNP_][A-Za-z]|{LATEX.pattern}""")
+_MARK_IN_TEXT = re.compile(r"[#!&](?<=[ \t].)(?!(?<=#)(?:\s|\Z))")
+
+
+def loses_text(text: str) -> bool:
+    """Whether YAML may be valid and yet misread: `see #482`, `!important`, `"C:\\apps"`."""
+    return _MARK_IN_TEXT.search(text) is not None or has_unmeant_escape(text)
+
+
+def has_unmeant_escape(text: str) -> bool:
+    return "\\" in text and _UNMEANT_ESCAPE.search(text.replace("\\\\", " ")) is not None
 
 
 def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
@@ -56,7 +66,13 @@ def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
 
 
 def _is_escaped(quoted: str) -> bool:
-    return bool(_VALID_ESCAPES.fullmatch(quoted)) and not LATEX.search(quoted.replace("\\\\", ""))
+    return bool(_VALID_ESCAPES.fullmatch(quoted)) and not has_unmeant_escape(quoted)
+
+
+def _literal(raw: str) -> str:
+    """A string that was written without escaping, but perhaps for Markdown's `\\_`."""
+    is_markdown = raw.count("\\") == raw.count("\\_") and raw[1:2] != ":"
+    return raw.replace("\\_", "_") if is_markdown else raw
 
 
 def _is_delimited(value: str) -> bool:
@@ -68,7 +84,7 @@ def _as_text(value: str, aliases: set[str]) -> str | None:
     if quoted := _QUOTED.match(value):
         rest = value[quoted.end() :].strip()
         if not rest or rest.startswith("#"):
-            return None if value[0] == "'" or _is_escaped(quoted[0]) else quoted[0][1:-1]
+            return None if value[0] == "'" or _is_escaped(quoted[0]) else _literal(quoted[0][1:-1])
         # Quotes around the whole value, with more inside, are its delimiters.
         is_wrapped = (value[-1] == value[0] and value[quoted.end() - 2] in " (") or value[0] == "'"
         return value[1:-1] if is_wrapped and value[-1] == value[0] else value

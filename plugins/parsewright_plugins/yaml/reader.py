@@ -25,6 +25,7 @@ from parsewright.limits import MAX_ALIAS_GROWTH, MAX_DEPTH, LimitError, nested_t
 from parsewright.text import is_same
 from parsewright_plugins.places import Places
 from parsewright_plugins.scalar import Phrase, Scalar, plain
+from parsewright_plugins.yaml.mends import has_unmeant_escape
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -105,8 +106,12 @@ class _Builder:
         if level.key is NOTHING:
             level.key = value
         else:
-            start = event.start_mark.index
-            value = value if is_text else self._plain(value, start, event.end_mark.index)
+            start, end = event.start_mark.index, event.end_mark.index
+            if not is_text:
+                value = self._plain(value, start, end)
+            elif event.style == '"' and has_unmeant_escape(self._text[start:end]):
+                reason = "this string's backslashes may be literal: put it in single quotes"
+                raise OutputParserException(reason, offset=start)
             self._add(value, start)
         if event.anchor:
             self._anchors[event.anchor] = (value, len(event.value) + 1, 0)
@@ -115,12 +120,21 @@ class _Builder:
         if text in _ELLIPSES or ("<" in text and text == f"<{self._level.key}>"):
             reason = f"expected a value, found the placeholder {excerpt(text)}"
             raise OutputParserException(reason, offset=start)
+        if not text and self._lacks_colon(start):
+            reason = f"expected ':' after the key {excerpt(self._level.key)}, or quotes around it"
+            raise OutputParserException(reason, offset=start)
         if self._text[start:end] == text:
             return Scalar(text, None) if text in _NULLS else Scalar.untyped(text)
         if marker := _LIST_MARKER.search(self._text, start, end):
             reason = "expected more text, found a list item that is not indented like the others"
             raise OutputParserException(reason, offset=marker.end())
         return Scalar(text, text, is_folded=True)
+
+    def _lacks_colon(self, offset: int) -> bool:
+        """In braces, the words after a comma are a key, though they were meant as more text."""
+        key = self._level.key
+        before = self._text[max(0, offset - 80) : offset].rstrip().rstrip("\"'")
+        return bool(key) and before.endswith(key[-40:]) and not key.endswith(":")
 
     def _open(self, event: Any, *, is_mapping: bool) -> None:
         start = event.start_mark.index

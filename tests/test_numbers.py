@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parsewright import OutputParserException, PydanticOutputParser
+from strategies import seeded
+
+whole = PydanticOutputParser(pydantic_object=int)
+real = PydanticOutputParser(pydantic_object=float)
+
+
+@pytest.mark.parametrize(
+    ("reply", "value"),
+    [
+        ("Eight.", 8),
+        ("The sum of the two numbers is 12.", 12),
+        ("One year has 365 days.", 365),
+        ("If you add them you get 12.", 12),
+        ("A crab has 10 legs [1].", 10),
+        ("Answer: [3]", 3),
+        ("I'd rate this **8 out of 10**.", 8),
+        ("Rating: 7/10. Good plot.", 7),
+        ("On a scale of 1 to 5, I'd give it a 4.", 4),
+        ("Step 1: add 3 and 4.\n\n**7**", 7),
+        ("8\n\nThe essay has 3 clear arguments.", 8),
+        ("So $3x = 21$ and $x = \\boxed{7}$, as 3 divides it.", 7),
+    ],
+)
+def test_the_number_that_is_offered(reply, value):
+    assert whole.parse(reply) == value
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Did you mean 5?",
+        "It could be 5.",
+        "You cannot take 9 away.",
+        "It is 5 degrees below zero.",
+        "气温是零下5度。",
+        "Seven matches were won in 2022.",
+        "The Airbus 380 has lots of seats.",
+        "He has **12** apples and eats 5.",
+        "12\n\nActually it is 14.",
+        "1.\nAdd 3 and 4 to make 7",
+        "3\n4\n5",
+    ],
+)
+def test_a_number_that_is_only_mentioned(reply):
+    with pytest.raises(OutputParserException):
+        whole.parse(reply)
+
+
+def test_a_fraction_is_no_score_where_fractions_are_allowed():
+    with pytest.raises(OutputParserException):
+        real.parse("8/10")
+
+
+@seeded
+@given(st.integers() | st.floats(allow_nan=False, allow_infinity=False), st.data())
+def test_any_number_survives_prose(number, data):
+    wrapping = data.draw(st.sampled_from(["{}", "It is {}.", "**{}**", "From 2 and 3.\n\n{}"]))
+    parser = whole if isinstance(number, int) else real
+    assert parser.parse(wrapping.format(number)) == number
