@@ -132,6 +132,9 @@ def test_shortcut_agrees_with_the_shapes(first, second, written, data):
     model = create_model("One", __config__=ConfigDict(extra=extra), value=(annotation, None))
     key = data.draw(st.sampled_from(['"value"', "value", '"Value"']))
     parser, reply = PydanticOutputParser(pydantic_object=model), f"{{{key}: {written}}}"
+    reply = data.draw(st.sampled_from(["@", "It is @, see [1].", "<think></think>@"])).replace(
+        "@", reply
+    )
     assert outcome(lambda: parser.parse(reply)) == outcome(lambda: parser.explain(reply).value)
 
 

@@ -42,6 +42,10 @@ def write(value, comma=", ", trailing="", colon=": ", key=json.dumps, scalar=jso
     return written(value)
 
 
+def _with_raw_line_break(escape):
+    return "\n" if escape[0] == "\\n" else escape[0]
+
+
 SLIPS = {
     "python": repr,
     "trailing commas": lambda value: write(value, trailing=","),
@@ -49,6 +53,9 @@ SLIPS = {
     "line comments": lambda value: write(value, comma=", // it's {so}\n"),
     "block comments": lambda value: write(value, comma=" /* a, b */, "),
     "hash comments": lambda value: write(value, comma=",  # note\n"),
+    "raw line breaks": lambda value: write(
+        value, scalar=lambda each: re.sub(r"\\.", _with_raw_line_break, json.dumps(each))
+    ),
     "full width": lambda value: write(value, comma="，", colon="："),
     "odd spaces": lambda value: write(value, comma=",\u00a0", colon="\u200b:\u3000"),
     "surplus closers": lambda value: json.dumps(value) + "}]",

@@ -44,36 +44,45 @@ class AnswerParser(BaseOutputParser[T]):
 
     def parse(self, text: Any) -> T:
         if type(text) is str and len(text) <= MAX_REPLY_LENGTH:
-            found = self.shortcut(text)
-            return found[0] if found else self._read(text, explaining=False).value
+            return (self.shortcut(text) or self._read_quickly(text))[0]
         return AnswerParser.parse_noting_mends(self, text)[0]
 
     def parse_noting_mends(self, reply: Any) -> tuple[T, bool]:
         text = self._text_of(reply)
-        if len(text) <= MAX_REPLY_LENGTH and (found := self.shortcut(text)):
-            return found
-        explanation = self._read(text, explaining=False)
-        return explanation.value, bool(explanation.mends)
+        return (len(text) <= MAX_REPLY_LENGTH and self.shortcut(text)) or self._read_quickly(text)
 
     def explain(self, reply: Any) -> Explanation[T]:
-        return self._read(self._text_of(reply), explaining=True)
+        answer = self._answer(self._text_of(reply), explaining=True)
+        found, start = self._read(answer), answer.start
+        found.span = (found.span[0] + start, found.span[1] + start)
+        mends = (mend._replace(offset=mend.offset + start) for mend in found.mends)
+        found.mends = sorted(mends, key=lambda mend: mend.offset)
+        return found
 
-    def _read(self, text: str, *, explaining: bool) -> Explanation[T]:
+    def _read_quickly(self, text: str) -> tuple[T, bool]:
+        answer = self._answer(text, explaining=False)
+        if len(answer.text) < len(text) and (quick := self.shortcut(answer.text)):
+            return quick
+        found = self._read(answer)
+        return found.value, bool(found.mends)
+
+    def _answer(self, text: str, *, explaining: bool) -> Answer:
         if len(text) > MAX_REPLY_LENGTH:
             raise reply_too_long()
         answer = Answer(text, explaining=explaining)
         try:
             if not self._keeps_reasoning:
                 answer.set_reasoning_aside()
-            found = self.read(answer)
         except OutputParserException as error:
-            error.within(text, answer.start)
+            error.within(text)
+            raise
+        return answer
+
+    def _read(self, answer: Answer) -> Explanation[T]:
+        try:
+            return self.read(answer)
+        except OutputParserException as error:
+            error.within(answer.reply, answer.start)
             raise
         except RecursionError:
-            raise nested_too_deeply().within(text) from None
-        if explaining:
-            start = answer.start
-            found.span = (found.span[0] + start, found.span[1] + start)
-            mends = (mend._replace(offset=mend.offset + start) for mend in found.mends)
-            found.mends = sorted(mends, key=lambda mend: mend.offset)
-        return found
+            raise nested_too_deeply().within(answer.reply) from None

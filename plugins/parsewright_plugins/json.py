@@ -47,7 +47,9 @@ class JsonBasedParser(AnswerParser[T]):
     def read(self, answer: Answer) -> Explanation[T]:
         if self.fitter is None:
             return choose(answer, json_syntax.find_json(answer), "JSON")
-        return self.fitter.choose(answer, json_syntax.find_json(answer, exact=True), "JSON")
+        candidates = json_syntax.find_json(answer, exact=True)
+        is_untried = lone_value(answer.text) is None
+        return self.fitter.choose(answer, candidates, "JSON", tries_shortcut=is_untried)
 
     def follow(self) -> Follower:
         if self.fitter is None:

@@ -8,13 +8,13 @@ from parsewright.errors import TruncatedReplyError
 Span = tuple[int, int]
 
 _TAG = r"(?i:think|thinking)"
-_HEADER = r"(?:<\|start\|>assistant)?<\|channel\|>"
+_HEADER = r"(?:\|start\|>assistant<)?\|channel\|>"
 _MARKER = re.compile(
-    rf"(?P<open><{_TAG}>)|(?P<close></{_TAG}>)"
+    rf"<(?:(?P<open>{_TAG}>)|(?P<close>/{_TAG}>)"
     rf"|(?P<analysis>{_HEADER}analysis<\|message\|>)"
     rf"|(?P<final>{_HEADER}[^<]{{1,80}}(?:<\|constrain\|>[^<]{{1,20}})?<\|message\|>)"
-    r"|(?P<token><\|(?:im_end|eot_id|eom_id|end|endoftext|end_of_text|return|call)\|>"
-    r"|<\|im_start\|>assistant|<｜end▁of▁sentence｜>|<end_of_turn>|<eos>|</s>)"
+    r"|(?P<token>\|(?:im_end|eot_id|eom_id|end|endoftext|end_of_text|return|call)\|>"
+    r"|\|im_start\|>assistant|｜end▁of▁sentence｜>|end_of_turn>|eos>|/s>))"
 )
 _LONGEST_MARKER = 160
 _MARKER_START = re.compile(r"<(?:/?\w{0,12}|[|｜][^\n]*)\Z")
@@ -64,6 +64,8 @@ def answer_spans(reply: str) -> list[Span]:
             elif kind == "close":
                 spans.clear()
             start = position
+            if not _MARKER.search(reply, start):
+                break
             nesting = _Nesting(reply, start)
     return [*spans, (start, len(reply))]
 

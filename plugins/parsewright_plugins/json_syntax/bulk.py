@@ -15,7 +15,10 @@ Rewrite = Callable[[bytes], bytes]
 
 _COMMENT = re.compile(rb"/(?<=[\s,]/)(?:\*[^*]*+\*/|/[^\n]*+(?=\n))")
 _TRAILING_COMMA = re.compile(rb",(?=\s*+[}\]])")
-_MISSING_COMMA = re.compile(rb'(?s)[ \r\n](?<=["\w}\]].)(?:(?=")|(?<=[\r\n])\s*+(?=["{\[]))')
+# Before a string of several lines, what is missing may as well be a quote.
+_MISSING_COMMA = re.compile(
+    rb'(?s)[ \r\n](?<=["\w}\]].)(?:(?<=[\r\n])\s*+(?=[{\[])|(?:(?<! )\s*+)?(?="[^"\n\\]*+"))'
+)
 # A search is quickest from a fixed character, which here is the last.
 _BARE_KEY_BACKWARDS = re.compile(rb":(\w++)(?=\s*+[,{])")
 _OPENING_APOSTROPHE = re.compile(rb"'(?<=[\s{\[,:]')")
@@ -24,9 +27,10 @@ _UP_TO_INNER_QUOTE = re.compile(
     rb"""[^"']*+)(?:"((?:[^"\\]++|\\.)*+)"|'((?:[^'\\]++|\\.)*+)'|(.*))"""
 )
 _SLAB = re.compile(rb'(?s)(?:[^"]*+"[^"]*+"){1,8000}+|.+')
-_SLASH, _QUOTE, _APOSTROPHE, _BACKSLASH = b"/\"'\\"
+_SLASH, _QUOTE, _APOSTROPHE, _BACKSLASH, _NEWLINE = b"/\"'\\\n"
 _NEAR = 60
 _SHORT = 600
+_LARGE = 512 * 1024
 
 
 def decode_rewritten(data: bytes, error: ValueError) -> Any:
@@ -73,13 +77,19 @@ def _near(fault: int, rewrite: Rewrite, data: bytes) -> bytes:
 
 
 def _between_strings(rewrite: Rewrite, data: bytes) -> bytes:
+    return _alternate_pieces(rewrite, data, first=0)
+
+
+def _alternate_pieces(rewrite: Rewrite, data: bytes, first: int) -> bytes:
+    """Split at the quotes, and rewrite what is outside strings (0) or inside them (1)."""
     if b"\0" in data or b"\1" in data:
         raise ValueError("the text holds the marks that stand in for its strings")
     slabs = []
     # The pieces of a large text would take many times its memory, if all were made at once.
-    for slab in _SLAB.finditer(data.replace(b'\\"', b"\1")):
-        pieces = slab[0].split(b'"')
-        pieces[::2] = rewrite(b'"\0"'.join(pieces[::2])).split(b'"\0"')
+    masked = data.replace(b'\\"', b"\1")
+    for slab in _SLAB.findall(masked) if len(data) > _LARGE else [masked]:
+        if chosen := (pieces := slab.split(b'"'))[first::2]:
+            pieces[first::2] = rewrite(b'"\0"'.join(chosen)).split(b'"\0"')
         slabs.append(b'"'.join(pieces))
     return b"".join(slabs).replace(b"\1", b'\\"')
 
@@ -108,6 +118,17 @@ def _with_quoted_keys(data: bytes) -> bytes:
     return (b':"%b"'.join(pieces[::2]) % tuple(pieces[1::2]))[::-1]
 
 
+def _with_line_breaks_escaped(data: bytes) -> bytes:
+    """This needs no tab: outside a string, it leaves a backslash."""
+    if _NEWLINE not in data or b"\\\n" in data or b"\\\r" in data:
+        return data
+    return _alternate_pieces(_escape_line_breaks, data, first=1)
+
+
+def _escape_line_breaks(data: bytes) -> bytes:
+    return data.replace(b"\n", b"\\n").replace(b"\r", b"\\r")
+
+
 def _with_double_quotes(data: bytes) -> bytes:
     if _QUOTE not in data and (_BACKSLASH not in data or b"\\'" not in data):
         return data.replace(b"'", b'"')
@@ -131,4 +152,5 @@ _BY_COMPLAINT: dict[str, Rewrite] = {
     "expected val": _with_json_literals,
     "expected ide": _with_json_literals,
     "key must be ": _with_quoted_keys,
+    "control char": _with_line_breaks_escaped,
 }

@@ -1,6 +1,6 @@
 """One slip, read by the lenient reader and patched so that the strict decoder can read the rest.
 
-Each function takes the data and the error of `decode_utf8`. It returns the value, or else
+Each public function takes the data and the error of `decode_utf8`. It returns the value, or else
 returns None or raises ValueError.
 """
 
@@ -12,10 +12,23 @@ from parsewright_plugins.json_syntax.strict import decode, decode_utf8, fault_of
 from parsewright_plugins.json_syntax.strings import OpenString
 
 _QUOTE, _BACKSLASH = b'"\\'
+# After each patch the decoder starts again, so the reader is quicker for many.
+_MOST_PATCHES = 8
 _EXPECTED_CLOSER = "expected `,` or `"
 
 
 def decode_with_quotes_escaped(data: bytes, error: ValueError) -> Any:
+    for _ in range(_MOST_PATCHES):
+        if (patched := _with_quotes_escaped(data, error)) is None:
+            break
+        try:
+            return decode_utf8(patched)
+        except ValueError as later:
+            data, error = patched, later
+    return None
+
+
+def _with_quotes_escaped(data: bytes, error: ValueError) -> bytes | None:
     """Patch a string that the decoder took for closed, and that goes on."""
     complaint = str(error)
     if not complaint.startswith(_EXPECTED_CLOSER):
@@ -32,7 +45,7 @@ def decode_with_quotes_escaped(data: bytes, error: ValueError) -> Any:
     if _BACKSLASH in content:
         return None
     escaped = content.replace(b'"', b'\\"')
-    return decode_utf8(b"".join([data[:start], escaped, data[start + len(content) :]]))
+    return b"".join([data[:start], escaped, data[start + len(content) :]])
 
 
 def decode_with_members_reread(data: bytes, error: ValueError) -> Any:

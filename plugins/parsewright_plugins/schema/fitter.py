@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import SchemaValidator
 
-from parsewright import Explanation, Mend, OutputParserException
+from parsewright import NOTHING, Explanation, Mend, OutputParserException
 from parsewright.errors import Path, excerpt, format_path
 from parsewright.text import Answer, Candidate, Rank, choose
 from parsewright_plugins.scalar import plain
@@ -62,14 +62,31 @@ class Fitter:
             yield candidate
 
     def choose(
-        self, answer: Answer, candidates: Iterable[Candidate], syntax: str
+        self,
+        answer: Answer,
+        candidates: Iterable[Candidate],
+        syntax: str,
+        *,
+        tries_shortcut: bool = False,
     ) -> Explanation[Any]:
-        """The one candidate that fits or, for a type that is one scalar, what the prose says."""
+        """The one candidate that fits or, for a type that is one scalar, what the prose says.
+
+        `tries_shortcut` has each candidate's text tried as JSON that fits as it is.
+        """
         fit = partial(self.fit_candidate, explaining=answer.explaining)
         if is_scalar(self.shape):
             answer.require_ending()
             return fit(read_scalar(answer, self.shape))
+        if tries_shortcut and not answer.explaining:
+            fit = partial(self._fit_json, answer.text)
         return choose(answer, self._relevant(candidates), f"{self.shape.expected} in {syntax}", fit)
+
+    def _fit_json(self, text: str, candidate: Candidate) -> Explanation[Any]:
+        if not candidate.mends and isinstance(candidate.value, dict | list):
+            value = self.shortcut.from_well_formed(text[candidate.start : candidate.end])
+            if value is not NOTHING:
+                return Explanation(value, (candidate.start, candidate.end))
+        return self.fit_candidate(candidate, explaining=False)
 
     def fit_candidate(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
         locate = candidate.locate or (lambda _: candidate.start)
