@@ -19,7 +19,7 @@ SPECS = {
     "combining": {"_type": "combining", "parsers": [REGEX, {"_type": "json"}]},
 }
 
-# Each is an opening, and the text that then repeats.
+# Each is an opening, the text that then repeats, and perhaps an ending.
 UNITS = [
     *(("", mark) for mark in "{[(<>}]\"'`~,:#&-*1a \n\\\0\ud800“"),
     *(("", text) for text in ["```\n", "```json\n", "<think>", "</think>", "<think></think>x"]),
@@ -34,6 +34,7 @@ UNITS = [
     *(("[", text) for text in ["1,", "'a',", "{a: 1},", "1 ", "[],", '"a" ', "a\n", '{"a":1} ']),
     *(("<a>", text) for text in ["&", "<", "<b/>", "x", "<b ", "&amp;", "<b c='1' "]),
     *(("a: ", text) for text in [" ", "x: ", "#", "[a] ", "&a ", "x\n  ", "'"]),
+    *(('{"a": 1,', text, "}") for text in [" // x", " /* x", '\\"', " '", "a:", '\n"', ", "]),
     ("a: 1\n\n", "so on\n"),
     ("<a><![CDATA[", "x"),
     ("", "[{n}] "),
@@ -46,6 +47,6 @@ UNITS = [
 
 def repeated(unit, length):
     """With `{n}` in the text, each copy has a number of its own."""
-    opening, text = unit
+    opening, text, *ending = unit
     copies = (text.replace("{n}", str(number)) for number in range(length // len(text)))
-    return (opening + "".join(copies))[:length]
+    return (opening + "".join(copies))[:length] + "".join(ending)

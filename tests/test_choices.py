@@ -291,6 +291,8 @@ def test_while_between_two_statements_is_a_contrast():
         (MOODS, "The sentiment is *mixed*. The guest is positive about the food."),
         (MOODS, "This is close to neutral."),
         (MOODS, "The opening is positive and"),
+        (LETTERS, "The answer is A and also C"),
+        (["yes", "no"], "Answer: Yes if it rains, otherwise no"),
         (LETTERS, "Option A gives 14, which is wrong."),
         (["Dutch", "German"], "The text is Swedish. It shares many words with German."),
     ],
@@ -298,6 +300,10 @@ def test_while_between_two_statements_is_a_contrast():
 def test_an_option_that_is_only_talked_about(values, text):
     with pytest.raises(OutputParserException):
         EnumOutputParser(values=values).parse(text)
+
+
+def test_a_name_before_the_answer_is_no_rival_verdict():
+    assert BooleanOutputParser().parse("The capital is Paris, so yes.") is True
 
 
 def test_rivals_are_named_and_placed():

@@ -167,6 +167,11 @@ def test_a_format_with_no_year_draws_no_warning():
     assert DatetimeOutputParser(format="%d %B").parse("5 March") == datetime(1900, 3, 5)
 
 
+@pytest.mark.parametrize("text", ["My update is due on {}.", "It is on {}; no end date is given."])
+def test_words_that_only_resemble_a_disclaimer(text):
+    assert DatetimeOutputParser().parse(text.format("2024-01-02")) == datetime(2024, 1, 2)
+
+
 def test_instructions_show_the_shape_and_no_sample():
     assert (
         DatetimeOutputParser(format=MINUTES).get_format_instructions().endswith("YYYY-MM-DD hh:mm")

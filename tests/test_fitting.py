@@ -17,6 +17,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from typing_extensions import TypeAliasType
 
 from parsewright import (
     JsonOutputParser,
@@ -113,6 +114,7 @@ def test_lossless_conversions(annotation, written, value):
         (list[str], "null"),
         (list[str], '"[1, 2"'),
         (dict[int, int], '{"1": 1, "01": 2}'),
+        (dict[bool, int], '{"true": 1, "yes": 2}'),
     ],
 )
 def test_lossy_conversions_are_refused(annotation, written):
@@ -172,6 +174,14 @@ def test_no_repeated_key_escapes_the_count(draw):
 
 def test_fields_that_share_a_key_hide_no_repeated_key():
     model = create_model("Twins", a=(int, ...), b=(int, Field(alias="a")))
+    with pytest.raises(OutputParserException, match="given twice"):
+        PydanticOutputParser[model]().parse('{"a": 1, "a": 2}')
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_default_in_an_alias_hides_no_repeated_key():
+    three = TypeAliasType("Three", Annotated[int, Field(default=3)])
+    model = create_model("Pair", a=(three, ...), b=(three, ...))
     with pytest.raises(OutputParserException, match="given twice"):
         PydanticOutputParser[model]().parse('{"a": 1, "a": 2}')
 

@@ -156,6 +156,8 @@ def test_fast_paths_agree_with_the_reader(reply):
         ('{"dir": "\\\\server\\share"}', {"dir": "\\\\server\\share"}),
         (r'{"re": "\\bword\s+"}', {"re": r"\bword\s+"}),
         ('{"a": 1}\n\nThat is too few. Corrected:\n\n{"a": 2}', {"a": 2}),
+        (r'{"dir": "\\server\c\new"}', {"dir": r"\\server\c\new"}),
+        ('Answer: {"a": 1}\nText to be corrected: {"a": 2}', {"a": 1}),
         ('{"a": """two\nlines"""}', {"a": "two\nlines"}),
         ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),
         ("{url: https://example.org/a#b}", {"url": "https://example.org/a#b"}),
@@ -232,6 +234,17 @@ def test_error_is_placed_in_the_original_reply():
     with pytest.raises(OutputParserException, match=re.escape("expected a value")) as caught:
         parser.parse('<think>\nhm\n</think>\n{"a": [1,\n  {"b": }]}')
     assert (caught.value.line, caught.value.column, caught.value.path) == (5, 9, ("a", 1, "b"))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("[1,]", '{"a": 1,}', '["a" "b"]', '{"a": 1 "b": 2}', "[True]", "[None]", "{a: 1}"),
+        *('["a\nb"]', '["a "b" c"]', '{"a": "b "c""}', "[1, // a\n2]", "['a']"),
+    ],
+)
+def test_the_decoder_words_its_errors_as_the_shortcut_expects(reply):
+    assert parser.shortcut(reply) == (parser.explain(reply).value, True)
 
 
 def test_explain_names_and_places_each_mend():

@@ -229,6 +229,7 @@ def test_a_final_list_replaces_a_draft_but_not_items_handed_out():
 
 def test_an_emoji_is_kept_unless_it_only_ends_the_line():
     assert COMMAS.parse("red, green, blue 😊") == COMMAS.parse("red, green, blue. 🎉✨") == RGB
+    assert COMMAS.parse("poor, good ★★") == ["poor", "good ★★"]
     assert COMMAS.parse("apple 🍎, pear 🍐") == ["apple 🍎", "pear 🍐"]
 
 

@@ -13,6 +13,9 @@ real = PydanticOutputParser(pydantic_object=float)
     ("reply", "value"),
     [
         ("Eight.", 8),
+        ("8/10", 8),
+        ("Chapter 7 covers it.", 7),
+        ("If you add them, the total is 12.", 12),
         ("The sum of the two numbers is 12.", 12),
         ("One year has 365 days.", 365),
         ("If you add them you get 12.", 12),
@@ -44,6 +47,14 @@ def test_the_number_that_is_offered(reply, value):
         "12\n\nActually it is 14.",
         "1.\nAdd 3 and 4 to make 7",
         "3\n4\n5",
+        "Options:\n5\n6\n7",
+        "The sum is 42.\n\nConfidence:\n95",
+        "Candidates are 5 and **7**",
+        "The range is 3-**5**",
+        "Question 4 is the hardest of the 10.",
+        "\\boxed{1/5}",
+        "The date is 3/10",
+        "10/5",
     ],
 )
 def test_a_number_that_is_only_mentioned(reply):
@@ -51,9 +62,38 @@ def test_a_number_that_is_only_mentioned(reply):
         whole.parse(reply)
 
 
-def test_a_fraction_is_no_score_where_fractions_are_allowed():
+@pytest.mark.parametrize("label", ["", "Answer: ", "Score: ", "It is\n"])
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("3 or 4", "3/4", "3 + 4", "3 to 5", "3-4", "12:30", "1 1/2", "1 000 000", "3 or **4**"),
+        *(
+            "2.5 × 10^3",
+            "2π",
+            "2\\sqrt{3}",
+            "5²",
+            "2 hours 30 minutes",
+            "2小时30分",
+            "3 out of 4",
+            "5, 6, 7",
+            "5 (or 6)",
+            "5 or more",
+            "5+",
+            "5?",
+            "1.2.3",
+            "5 if odd, otherwise 6",
+        ),
+    ],
+)
+def test_part_of_an_expression_is_never_the_value(label, expression):
     with pytest.raises(OutputParserException):
-        real.parse("8/10")
+        real.parse(label + expression)
+
+
+def test_a_score_is_told_from_a_fraction():
+    assert (real.parse("Score: 8/10"), real.parse("8.5 out of 10")) == (8, 8.5)
+    with pytest.raises(OutputParserException, match="a score or a fraction"):
+        real.parse("The answer is 3/10")
 
 
 @seeded

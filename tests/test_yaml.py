@@ -85,6 +85,7 @@ def test_latex_and_paths_keep_their_backslashes(title):
 
 def test_escapes_that_are_meant():
     assert parser.parse(r'title: "\e[1ma\nb\\apps"').title == "\x1b[1ma\nb\\apps"
+    assert parser.parse(r'title: "Q:\nwhy"').title == "Q:\nwhy"
     assert parser.parse(r'title: "user\_name"').title == "user_name"
 
 

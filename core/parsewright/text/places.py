@@ -14,7 +14,7 @@ from parsewright.text.words import ANSWER, EXAMPLE, FINAL, REFUSAL, RESULT, WORD
 _LABEL = re.compile(
     rf"{WORD_START}(?:(?P<final>{FINAL} ?(?:{ANSWER}|{RESULT}))|{ANSWER}|(?P<example>{EXAMPLE}))"
     rf"{WORD_END}(?: (?:{ANSWER}|{RESULT}))?(?: is| would be|[是为]|如下)?[\s*_`:：,，]*+\Z"
-    rf"|{WORD_START}(?P<corrected>corrected|更正如下)[*_]*+[:：][\s*_`]*+\Z"
+    r"|(?:\A|[\n.!。，])[ *_]*+(?P<corrected>corrected|更正如下)[*_]*+[:：][\s*_`]*+\Z"
     r"|<answer>\s*+\Z",
     re.IGNORECASE,
 )

@@ -94,6 +94,8 @@ def _is_mere_word(sentence: str, name: str, after: str, *, stands: bool, is_exac
         return not words.TOPIC_AFTER_HYPHEN.match(after)
     if words.IDIOM.match(name + after) or words.CONFIDENCE_BEFORE.search(sentence[-32:]):
         return True
+    if name == "No" and sentence[-2:-1].isalpha() and words.NUMBERS_SOMETHING.match(after):
+        return True
     if not stands and words.SPEAKER.search(sentence[-32:]):
         return True
     if sequel := words.EVERYDAY.get(name.lower()):

@@ -134,7 +134,8 @@ class _Prose:
     def _gives_another_verdict(self, chosen: Mention) -> bool:
         """Whether `chosen` only explains an opening verdict: "Critical. The load is high"."""
         first = self._mentions[0].start
-        if words.OPENING_NAME.match(self._text, 0, first) and not chosen.setting.is_asserted:
+        is_compared = words.COMPARED.search(self._text, max(0, chosen.start - 12), chosen.start)
+        if is_compared and words.OPENING_NAME.match(self._text, 0, first):
             return True
         verdict = words.OPENING_VERDICT.match(self._text, 0, first)
         if not verdict:

@@ -22,7 +22,7 @@ _TOPIC = _words(
     """sentiment, label, category, class, classification, option, choice, selection, result,
     output, response, prediction, rating, score, grade, priority, severity, urgency, intent,
     status, type, tone, emotion, language, topic, judge?ment, assessment, risk, level,
-    recommendation, action, department, stance, polarity""",
+    recommendation, action, department, stance, polarity, winner""",
     "情感, 情绪, 倾向, 标签, 类别, 分类, 选项, 选择, 结果, 判断, 评分, 优先级, 意图, 类型, 等级",
 )
 _FILLER = any_of(
@@ -51,6 +51,7 @@ OPENING_NAME = _compile(
     r"\W*+(?:this|it|that|the)(?: \w++)?(?: is|['’]s)(?: written)?(?: in)? "
     rf"{_MARK}*+(?-i:[A-Z])\w++{_MARK}*+[.,]\s"
 )
+COMPARED = _compile(rf"\b(?:of|to|with|from|like|than|in) {_MARK}*+\Z")
 CONCLUSION = _compile(
     _words(f"{_TOPIC}, it, this, i, so, therefore, thus, overall, review, text", "这, 所以")
 )
@@ -99,8 +100,8 @@ SUPPOSITION = _compile(
 # An impression or somebody's claim, which a contrast then sets aside.
 IMPRESSION = _compile(
     _words(
-        """sounds?, looks?, seems?, appears?, starts?, begins?, opens?, says, said, claim(?:s|ed)?,
-        thinks, thought, wish, expected, was""",
+        """sounds?, looks?, seems?, appears?, starts?, begins?, opens?, says, said,
+        (?<!the )claim(?:s|ed)?, thinks, thought, wish, expected, was""",
         "看起来, 听起来",
     )
 )
@@ -179,7 +180,7 @@ _NOT_A_NOUN = any_of(
 # Matches after an option that has an alternative, or whose noun is then denied.
 _INSINCERE = any_of("sarcastic, ironic, fake, insincere, misleading, superficial, a facade")
 UNDERCUT = _compile(
-    rf"{_GAP}*+(?:or\b|或|/\s*+\Z)"
+    rf"{_GAP}*+(?:\(?or\b|或|/\s*+\Z)|{_MARK}*+,? if [^.!?\n]*?\b(?:otherwise|else)\b"
     rf"|{_MARK}*+ (?:{_TOPIC}|{_KIND}s?)(?: here)? (?:is|was|does|did|seems|feels)"
     rf"(?: ?n['’o]t\b|(?: \w+ly| just| only)? {_INSINCERE})"
     r"|[^.!?\n]{0,60}?, which is (?:wrong|incorrect|false)\b"
@@ -200,6 +201,8 @@ EVERYDAY = {
     ),
     **dict.fromkeys(("是", "不是"), _compile("(?!)")),
 }
+# After "No" inside a sentence, as in "order No. 12".
+NUMBERS_SOMETHING = re.compile(r"\. ?\d")
 _CONFIDENCE = any_of("confidence, certainty, chance, probability, likelihood, 置信度, 把握")
 CONFIDENCE_BEFORE = _compile(rf"{_CONFIDENCE}(?: level)?(?: is|[是为])?\W{{0,8}}\Z")
 SPEAKER = _compile(r"\bi(?:['’]m| am)(?: \w+ly| quite| pretty)? \Z")
@@ -220,6 +223,6 @@ IDIOM = _compile(
     )
 )
 JOINER = _compile(
-    rf"(?:{_GAP}|[()])*+(?:[,，]?{_GAP}*+(?P<word>or|and|vs\.?|to|[/|&]|或者?|还是|和)|[,，、]"
-    rf"|\r?\n[ \t]*+(?:[-*•]|\d+[.)]))(?:{_GAP}|\()*+"
+    rf"(?:{_GAP}|[()])*+(?:[,，]?{_GAP}*+(?P<word>or|and(?: also)?|vs\.?|to|[/|&]|或者?|还是|和)"
+    rf"|[,，、]|\r?\n[ \t]*+(?:[-*•]|\d+[.)]))(?:{_GAP}|\()*+"
 )

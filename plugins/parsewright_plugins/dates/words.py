@@ -123,8 +123,9 @@ TODAY = re.compile(r"\btoday\b|\bcurrent date\b|今天", re.IGNORECASE)
 DISCLAIMER = re.compile(
     any_of(
         r"""\bI (?:can ?not|can['’]t|do ?n['’o]t|am unable to) (?:tell|say|know|determine|find),
-        \bmy (?:last |latest |most recent )?(?:training|knowledge|update|cut-?off),
-        \bno (?:\w+ ){0,2}date\b, \bdate (?:is |was |remains )(?:still )?unknown,
+        \bmy (?:training|knowledge|(?:last|latest|most recent) (?:update|training|knowledge)),
+        \bno (?!other|end)(?:\w+ ){0,2}date ha[sd] (?:yet )?been,
+        \bdate (?:is |was |remains )(?:still )?unknown,
         \bdate (?:has|had|is|was) ?n['’o]t (?:yet )?(?:been|known|set|announced|confirmed),
         我(?:无法|不知道), 我的(?:知识|训练), (?:日期|时间)(?:尚未|还没|未定)"""
     ),

@@ -13,7 +13,7 @@ from parsewright_plugins.json_syntax.strict import decode_utf8, fault_offset
 
 Rewrite = Callable[[bytes], bytes]
 
-_COMMENT = re.compile(rb"/(?<=[\s,]/)(?:\*[^*]*+\*/|/[^\n]*+(?=\n))")
+_COMMENT = re.compile(rb"/(?<=[\s,]/)(?:\*[^*]*+\*/|/[^\n]*+)")
 _TRAILING_COMMA = re.compile(rb",(?=\s*+[}\]])")
 # Before a string of several lines, what is missing may as well be a quote.
 _MISSING_COMMA = re.compile(
@@ -62,7 +62,7 @@ def _decode(data: bytes, error: ValueError, apply: Callable[[Rewrite, bytes], by
                 return decode_utf8(mended)
             except ValueError as later:
                 error = later
-        if not (rewrite := unused.pop(str(error)[:12], None)):
+        if not (rewrite := unused.pop(str(error).partition(" at line")[0], None)):
             raise error
         data, mended = mended, apply(rewrite, mended)
 
@@ -95,7 +95,9 @@ def _alternate_pieces(rewrite: Rewrite, data: bytes, first: int) -> bytes:
 
 
 def _without_comments(data: bytes) -> bytes:
-    return _COMMENT.sub(b"\t", data)
+    mended = _COMMENT.sub(b"\t", data)
+    # A comment that runs to the end has been cut, or has swallowed the last bracket.
+    return data if mended.endswith(b"\t") else mended
 
 
 def _without_trailing_commas(data: bytes) -> bytes:
@@ -145,12 +147,13 @@ def _requoted(found: re.Match[bytes]) -> bytes:
     return run.replace(b"'", b'"') + rest
 
 
-# By how the decoder's message begins. With another wording, the lenient reader does the work.
+# Were the decoder to word these another way, the lenient reader would do the work.
 _BY_COMPLAINT: dict[str, Rewrite] = {
-    "trailing com": _without_trailing_commas,
-    "expected `,`": _with_missing_commas,
-    "expected val": _with_json_literals,
-    "expected ide": _with_json_literals,
-    "key must be ": _with_quoted_keys,
-    "control char": _with_line_breaks_escaped,
+    "trailing comma": _without_trailing_commas,
+    "expected `,` or `]`": _with_missing_commas,
+    "expected `,` or `}`": _with_missing_commas,
+    "expected value": _with_json_literals,
+    "expected ident": _with_json_literals,
+    "key must be a string": _with_quoted_keys,
+    "control character (\\u0000-\\u001F) found while parsing a string": _with_line_breaks_escaped,
 }

@@ -23,7 +23,7 @@ _ESCAPES = {
 _decode_string = json.JSONDecoder(strict=False).decode
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 _KEPT_WHEN_LITERAL = re.compile(r"""\\(["'\\])""")
-_NETWORK_PATH = re.compile(r"\\\\[\w.-]{2,}\\\w[\w$]")
+_NETWORK_PATH = re.compile(r"\\\\[\w.-]{2,}\\\w[\w$\\]")
 _HALF_ESCAPE = re.compile(
     rf"(?<!\\)(?:\\\\)*+((?:\\u[dD][89abAB]{_HEX}{{2}})?(?:\\u{_HEX}{{0,3}})?)\Z"
 )

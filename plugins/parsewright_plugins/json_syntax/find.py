@@ -34,7 +34,7 @@ _SURPLUS = re.compile(r"(?:\s*+[}\]])++")
 _GOES_ON = re.compile(
     r"""\s*+,?\s*+(?:"[^"\n]*+"|'[^'\n]*+')\s*+:|(?:\s*+,|["'])[^{\[`}\]]*+[}\]]"""
 )
-_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|([{\[])|([}\]])|```|~~~""")
+_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\\["\\]|([{\[])|([}\]])|```|~~~""")
 _ESCAPED_START = re.compile(r'(?:[{\[\s]|\\[nrt]){1,80}+\\"')
 _ESCAPED = re.compile(r'(?:[^"\\`]|\\.)*+', re.DOTALL)
 _WHOLE_VALUE = re.compile(r"""\s*+(?:["(]|'(?![{\[]))""")

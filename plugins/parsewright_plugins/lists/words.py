@@ -64,9 +64,11 @@ TAIL = re.compile(
     r"等等?(?![待级于候离式价号])[^，、,]{0,6}\Z"
 )
 """Where the words after a line's last item begin."""
-_EMOJI = "\u2600-\u27bf\u2b50\U0001f300-\U0001faff"
-EMOJI = re.compile(f"[{_EMOJI}]")
-EMOJI_ENDING = re.compile(f"(?<=[ .!。！])[{_EMOJI}\ufe0f\u200d ]++")
+EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]")
+# Stars, ticks and the like may be data.
+EMOJI_ENDING = re.compile(
+    "(?<=[ .!。！])[☺✨❤\U0001f300-\U0001f6ff\U0001f900-\U0001faff\ufe0f\u200d ]++"
+)
 NOTE = re.compile(r"\W*(?:note|p\.?s\.?|注意?)\W{0,2}[:：]", re.IGNORECASE)
 PRELIMINARY = re.compile(
     any_of(

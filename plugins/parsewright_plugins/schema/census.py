@@ -15,6 +15,7 @@ from parsewright_plugins.schema.compiler import (
 Census = int | Callable[[Any], int]
 """The number of keys, or a function that finds it in a value."""
 
+_MAY_BE_ABSENT = {"default", "definition-ref"}
 _RECURSIVE = {"type": "recursive"}
 
 
@@ -60,7 +61,7 @@ class _Planner:
     def _model(self, fields: dict[str, Node]) -> Census:
         parts = {name: self.plan(field["schema"]) for name, field in fields.items()}
         nested = [(name, _as_function(part)) for name, part in parts.items() if part]
-        if not nested and all(field["schema"]["type"] != "default" for field in fields.values()):
+        if not nested and _MAY_BE_ABSENT.isdisjoint(f["schema"]["type"] for f in fields.values()):
             return len(fields)
 
         def count(model: Any) -> int:

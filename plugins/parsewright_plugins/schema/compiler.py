@@ -57,6 +57,7 @@ _SAME_IN_JSON |= {"model", "model-fields", "typed-dict"}
 _QUOTED_NUMBER = f'"{leaves.NUMERAL.pattern}"'
 _BARE_REAL = r"[0-9][.eE][-+0-9]"
 _BARE_BOOLEAN = r"true|false"
+_ODD_NUMERIC_KEY = r'"(?:[-+0 ]|[0-9]++[^"0-9])[^"]*+"\s*:'
 
 
 class Compiler:
@@ -147,14 +148,16 @@ class Compiler:
             keys = Leaf("a string", strict, (str,), leaves.written)
         else:
             self.is_plain_data = False
-            self.hazards.add(r'"(?:[-+0 ]|[0-9]++[^"0-9])[^"]*+"\s*:')
+            is_boolean = isinstance(keys, Leaf) and bool in keys.types
+            self.hazards.add(":" if is_boolean else _ODD_NUMERIC_KEY)
         return Entries("an object", strict, keys, self._part(node, "values_schema", config))
 
     def _record(self, node: Node, config: Node, strict: bool) -> Shape:
         fields = []
         for name, field in fields_of(node).items():
             keys, is_direct = accepted_keys(name, field, config)
-            is_required = field.get("required", True) and field["schema"]["type"] != "default"
+            schema = self.definitions.get(field["schema"].get("schema_ref")) or field["schema"]
+            is_required = field.get("required", True) and schema["type"] != "default"
             self.minds_unknown_keys |= not is_required
             self.hazards |= {_other_keys(keys)} if len(keys) > 1 else set()
             shape = self.compile(field["schema"], config) if is_direct else Shape()

@@ -18,7 +18,10 @@ _ALIAS = re.compile(r"(?<![^\s\[{,])([&*])([\w-]++)(?![^\s\]},])")
 _NEEDS_QUOTES = re.compile(r"""\A[`@%!&*|>,\]}?"'\[{]|\A- |:(?:\s|\Z)|(?:\A|\s)#""")
 
 # Escapes that YAML allows, and that a model more likely wrote as a path, LaTeX or Markdown.
-_UNMEANT_ESCAPE = re.compile(rf"""\\(?<="[A-Za-z]:\\)\w|\\[aevLNP_][A-Za-z]|{LATEX.pattern}""")
+# "Q:" and "A:" are more likely a dialogue than a drive.
+_UNMEANT_ESCAPE = re.compile(
+    rf"""\\(?<="[C-Hc-h]:\\)(?<!\\"...)\w|\\[aevLNP_][A-Za-z]|{LATEX.pattern}"""
+)
 _MARK_IN_TEXT = re.compile(r"[#!&](?<=[ \t].)(?!(?<=#)(?:\s|\Z))")
 
 
