@@ -21,6 +21,7 @@ WRAPPINGS = [
     "```json\n@\n```",
     "Here you are:\n\n~~~~\n@\n~~~~\nAnything else?",
     "Sure.\n```JSON\n@",
+    "They are:\n\n@\u00a0\n\nThat is all.",
     "<think>Perhaps {'a': [1, or not.</think>\n@<|im_end|>",
     "Maybe [1, 2].\n</think>\n\n@",
     'For example {"x": 1}.\nFinal answer: @',

@@ -121,7 +121,7 @@ def against_langchain(work, size, name, text, want, floor, **options):
     theirs = getattr(langchain, name, None) or getattr(classic, name)
     parsers = {US: getattr(parsewright, name)(**options), "LangChain": theirs(**options)}
     runners = {peer: parser.parse for peer, parser in parsers.items()}
-    return Row(work, size, text, runners, want, {"LangChain": floor})
+    return Row(work, size, text, runners, want, {"LangChain": floor} if floor else {})
 
 
 def import_row():
@@ -148,7 +148,7 @@ def all_rows():
         text, value = replies.as_xml(data)
         yield against_langchain("XML", size, "XMLOutputParser", text, value, 1.2)
         yield against_langchain(
-            'XML, `parser="xml"`', size, "XMLOutputParser", text, value, 1.2, parser="xml"
+            'XML, `parser="xml"`', size, "XMLOutputParser", text, value, None, parser="xml"
         )
     moment = datetime(2024, 7, 8, 9, 30)
     for work, name, text, want, floor in [

@@ -42,6 +42,8 @@ def _work():
     spec = PydanticOutputParser(pydantic_object=create_model("Ten", **fields)).dict()
     misfit = text.replace('"id": 20', '"id": "x"')
     commented = text.replace(', "note"', ', // why\n "note"')
+    reasoned = f"<think>{'Each item needs {id} and a price. ' * 150}</think>\n{text}"
+    in_sentence = f"The catalogue is {replies.clean(data)} as you asked."
 
     async def stream():
         async def source():
@@ -52,6 +54,16 @@ def _work():
 
     yield "Model, 5 KB: `explain`", lambda: typed.explain(text)
     yield "Model, 5 KB: a comment in every item", lambda: typed.parse(commented)
+    yield "Model, 5 KB: after 5 KB of reasoning", lambda: typed.parse(reasoned)
+    yield "Model, 5 KB: inside a sentence", lambda: typed.parse(in_sentence)
+    for slip, (old, new) in {
+        "a raw line break in every item": ('"title": "', '"title": "a\nb '),
+        "unescaped quotes in every item": ('"title": "', '"title": "a "b" '),
+        "a URL in every item": ('"title": "', '"title": "https://example.org/'),
+        "an unknown key in every item": ('"id"', '"rank": 1, "id"'),
+        "one number written as a string": ('"id": 20', '"id": "20"'),
+    }.items():
+        yield f"Model, 5 KB: {slip}", partial(typed.parse, text.replace(old, new))
     yield "Model, 5 KB: error for a wrong field", lambda: _quietly(typed.parse, misfit)
     yield "Model, 5 KB: error for a cut-off reply", lambda: _quietly(typed.parse, text[:-99])
     yield "Model, 5 KB: from a LangChain message", lambda: typed.parse(message)
@@ -67,6 +79,7 @@ def _work():
     for options, reply in [
         ({"_type": "string"}, "hello"),
         ({"_type": "enum", "values": ["red", "green"]}, "It looks green to me."),
+        ({"_type": "pydantic", "schema": {"type": "integer"}}, "There are 7 of them."),
         ({"_type": "numbered-list"}, "1. Sand\n2. Prime\n3. Paint"),
         ({"_type": "markdown-list"}, "- Sand\n- Prime\n- Paint"),
         (regex, "Score: 9"),

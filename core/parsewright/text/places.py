@@ -19,7 +19,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _LABEL_REACH = 48
-_ENDS_LINE = re.compile(r"[ \t]*+(?:[\r\n]|```|~~~|\Z)")
+_ENDS_LINE = re.compile(r"[^\S\r\n]*+(?:[\r\n]|```|~~~|\Z)")
 
 
 class Place(NamedTuple):
