@@ -89,6 +89,20 @@ def test_escapes_that_are_meant():
     assert parser.parse(r'title: "user\_name"').title == "user_name"
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000"])
+def test_an_odd_space_after_a_key(space):
+    assert parser.parse(f"count:{space}2\ntitle: a") == Note(title="a", count=2)
+    assert parser.parse(f"title: a\nextra:\n  b:{space}c").extra == {"b": "c"}
+
+
+@pytest.mark.parametrize(
+    "reply", ["count：2\ntitle: a", "count:2\ntitle: a", "title: a\n\ncount：2"]
+)
+def test_a_field_with_a_faulty_colon_is_not_dropped_as_prose(reply):
+    with pytest.raises(OutputParserException):
+        parser.parse(reply)
+
+
 def test_a_first_key_with_no_value_is_kept():
     anything = YamlOutputParser(pydantic_object=dict[str, Any])
     assert anything.parse("note:\nsize: 1") == {"note": None, "size": 1}

@@ -32,8 +32,10 @@ Line = re.Match[str]
 _LINE = re.compile(r"(?m)^(?!#)(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)\r?\n?")
 _KEY = re.compile(
     r"""(?P<name>"[^"\n]*+"|'[^'\n]*+'|[^\s"'*`:#\[{](?:[^:\n]|:(?=\S))*+)"""
-    r":(?:[ \t]++(?P<value>.)|\s*\Z)"
+    r":(?:[^\S\n]++(?P<value>.)|\s*\Z)"
 )
+# YAML wants a plain colon and a plain space.
+_LOOSE_KEY = re.compile(r"(?P<name>[\w-]++)[:：]\s*+\S")
 _MARKS = re.compile(r"-(?:[ \t]|\Z)|---|\.\.\.\s*\Z|%YAML")
 _BRACKET_LINE = re.compile(r"(?m)\A\s*+[{\[]|^[{\[]|:\s*+[{\[]")
 
@@ -90,8 +92,9 @@ class YamlFinder:
         content, key = line["content"], _KEY.match(line["content"])
         if _MARKS.match(content) or (run and len(line["indent"]) > len(run[0]["indent"])):
             return True
-        name = key["name"].strip(" \"'") if key else ""
-        if key and isinstance(self._root, Record) and self._root.field_for(name):
+        name = _name(key) if key else ""
+        loose = key or _LOOSE_KEY.match(content)
+        if loose and isinstance(self._root, Record) and self._root.field_for(_name(loose)):
             return True
         is_talk = words.CHATTER.match(content) and not (name.isidentifier() and name.islower())
         if is_talk or is_labelled(content, len(content)):
@@ -118,7 +121,7 @@ class YamlFinder:
         except OutputParserException as error:
             error.offset = source.offset_in_answer(error.offset or 0)
             keys = [
-                key["name"].strip("\"'")
+                _name(key)
                 for key in map(_KEY.match, re.split(r"[\r\n]\s*", source.text.strip()))
                 if key
             ]
@@ -130,6 +133,10 @@ class YamlFinder:
         for document, first, last in zip(documents, starts, [*starts[1:], end], strict=False):
             locate = partial(source.locate, document)
             yield Candidate(first, last, document.value, rank, source.mends, locate=locate)
+
+
+def _name(key: re.Match[str]) -> str:
+    return key["name"].strip(" \"'")
 
 
 def _span(block: Block, run: list[Line]) -> tuple[int, int]:

@@ -9,6 +9,7 @@ _ENTRY = re.compile(
     r"""(?P<lead>[ ]*+(?:-[ ]++)*+)"""
     r"""(?P<key>(?:"[^"\n]*+"|'[^'\n]*+'|[^\s"'\[{#`](?:[^:\n]|:(?=\S))*+):(?:[ \t]++|\Z))?"""
 )
+_ODD_SPACE = re.compile(r"( *+(?:- ++)*+[\w-]++:)[\u00a0\u3000]")
 _BLOCK_SCALAR = re.compile(r"(?:[&!]\S++ +)*+[|>][-+\d]{0,2}(?:\s+#.*)?")
 _COMMENT = re.compile(r"(?:\A|[ \t])#(?:\s|\Z)")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'""")
@@ -27,7 +28,8 @@ _MARK_IN_TEXT = re.compile(r"[#!&](?<=[ \t].)(?!(?<=#)(?:\s|\Z))")
 
 def loses_text(text: str) -> bool:
     """Whether YAML may be valid and yet misread: `see #482`, `!important`, `"C:\\apps"`."""
-    return _MARK_IN_TEXT.search(text) is not None or has_unmeant_escape(text)
+    has_odd_space = ":\u00a0" in text or ":\u3000" in text
+    return has_odd_space or _MARK_IN_TEXT.search(text) is not None or has_unmeant_escape(text)
 
 
 def has_unmeant_escape(text: str) -> bool:
@@ -54,6 +56,8 @@ def mended_lines(text: str) -> Iterator[tuple[str, str | None]]:
             open_quote = "" if content.rstrip().endswith(open_quote) else open_quote
             yield line, mend
             continue
+        if odd := _ODD_SPACE.match(line):
+            line, mend = f"{odd[1]} {line[odd.end() :]}", "odd space"
         entry = _ENTRY.match(line)
         assert entry is not None
         value, block_margin = line[entry.end() :].rstrip(), None
