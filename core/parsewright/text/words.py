@@ -43,10 +43,11 @@ _APOLOGISES = any_of(
 )
 # An apology for a slip declines nothing, unless a "but" follows.
 _MERE_APOLOGY = rf"{_APOLOGISES}[^.,;:!\n。，：！]{{0,80}}+\W*+(?!but\b|however\b|但)"
-_REGRETS = r"(?:sorry|afraid)\b(?=[,.! ]+\w)"
+_GOES_ON = r"\b(?=[,.! ]+\w)"
+_REGRETS = f"(?:sorry|afraid){_GOES_ON}"
 _DECLINES = any_of(
     rf"""i(?:['’]?m| am) (?:so |very |really )?{_REGRETS}, so {_REGRETS}, very {_REGRETS},
-    really {_REGRETS}, sorry\b(?=[,.! ]+\w), afraid\b(?=[,.! ]+\w),
+    really {_REGRETS}, sorry{_GOES_ON}, afraid{_GOES_ON},
     i apologi[sz]e, my apologies\b, apologies\b, unfortunately\b, as an ai\b,
     i(?:['’]m| am)? {_CANNOT}, we {_CANNOT}, unable to\b, cannot \w,
     很抱歉, 抱歉, 对不起, 无法, 我(?:无法|不能|不知道), 作为一?个?(?:ai|人工智能)"""
