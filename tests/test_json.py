@@ -158,6 +158,7 @@ def test_fast_paths_agree_with_the_reader(reply):
         (r'{"re": "\\bword\s+"}', {"re": r"\bword\s+"}),
         ('{"a": 1}\n\nThat is too few. Corrected:\n\n{"a": 2}', {"a": 2}),
         (r'{"dir": "\\server\c\new"}', {"dir": r"\\server\c\new"}),
+        ('Answer: {"a": 1}\n\nCorrected: ["a typo"]', {"a": 1}),
         ('Answer: {"a": 1}\nText to be corrected: {"a": 2}', {"a": 1}),
         ('{"a": """two\nlines"""}', {"a": "two\nlines"}),
         ("{zip: 01234, mask: 0xFF, at: 12:30}", {"zip": "01234", "mask": 255, "at": "12:30"}),

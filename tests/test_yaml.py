@@ -76,7 +76,9 @@ def test_no_entry_of_a_map_is_taken_for_prose(data, wrapping):
     assert YamlOutputParser(pydantic_object=dict[str, Any]).parse(reply) == data
 
 
-@pytest.mark.parametrize("title", [r"\frac{1}{2}", r"\alpha", r"C:\new\temp", r"logs\errors"])
+@pytest.mark.parametrize(
+    "title", [r"\frac{1}{2}", r"\alpha", r"C:\new\temp", r"Z:\new", r"logs\errors"]
+)
 def test_latex_and_paths_keep_their_backslashes(title):
     assert parser.parse(f'title: "{title}"').title == title
     with pytest.raises(OutputParserException, match="single quotes"):

@@ -14,7 +14,7 @@ from parsewright.text.words import ANSWER, EXAMPLE, FINAL, REFUSAL, RESULT, WORD
 _LABEL = re.compile(
     rf"{WORD_START}(?:(?P<final>{FINAL} ?(?:{ANSWER}|{RESULT}))|{ANSWER}|(?P<example>{EXAMPLE}))"
     rf"{WORD_END}(?: (?:{ANSWER}|{RESULT}))?(?: is| would be|[是为]|如下)?[\s*_`:：,，]*+\Z"
-    r"|(?:\A|[\n.!。，])[ *_]*+(?P<corrected>corrected|更正如下)[*_]*+[:：][\s*_`]*+\Z"
+    r"|(?:\A|[\n.!。，])[ *_]*+(?:corrected|更正如下)[*_]*+[:：][*_ \r]*+\n[\s*_`]*+\Z"
     r"|<answer>\s*+\Z",
     re.IGNORECASE,
 )
@@ -50,7 +50,7 @@ def label_rank(text: str, start: int, usual: Rank) -> Rank:
         return usual
     if label["example"]:
         return Rank.EXAMPLE
-    return Rank.FINAL if label["final"] or label["corrected"] else Rank.LABELLED
+    return Rank.FINAL if label["final"] else Rank.LABELLED
 
 
 def is_labelled(text: str, start: int) -> bool:

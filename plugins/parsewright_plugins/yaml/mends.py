@@ -19,9 +19,9 @@ _ALIAS = re.compile(r"(?<![^\s\[{,])([&*])([\w-]++)(?![^\s\]},])")
 _NEEDS_QUOTES = re.compile(r"""\A[`@%!&*|>,\]}?"'\[{]|\A- |:(?:\s|\Z)|(?:\A|\s)#""")
 
 # Escapes that YAML allows, and that a model more likely wrote as a path, LaTeX or Markdown.
-# "Q:" and "A:" are more likely a dialogue than a drive.
+# "Q:", "A:" and "B:" more likely open a dialogue than name a drive.
 _UNMEANT_ESCAPE = re.compile(
-    rf"""\\(?<="[C-Hc-h]:\\)(?<!\\"...)\w|\\[aevLNP_][A-Za-z]|{LATEX.pattern}"""
+    rf"""\\(?<="[C-PR-Zc-pr-z]:\\)(?<!\\"...)\w|\\[aevLNP_][A-Za-z]|{LATEX.pattern}"""
 )
 _MARK_IN_TEXT = re.compile(r"[#!&](?<=[ \t].)(?!(?<=#)(?:\s|\Z))")
 
