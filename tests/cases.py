@@ -12,10 +12,12 @@ from parsewright.text import is_same
 FOLDER = Path(__file__).parent / "cases"
 
 
+def read_file(file):
+    return [json.loads(line) for line in file.read_text("utf-8").split("\n") if line]
+
+
 def read_cases(pattern="*"):
-    files = sorted(FOLDER.glob(f"{pattern}.jsonl"))
-    lines = [line for file in files for line in file.read_text("utf-8").split("\n")]
-    return [json.loads(line) for line in lines if line]
+    return [case for file in sorted(FOLDER.glob(f"{pattern}.jsonl")) for case in read_file(file)]
 
 
 def as_json(value):

@@ -7,7 +7,7 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["parsewright", "parsewright_plugins"]):
+with atheris.instrument_imports(include=["parsewright", "parsewright_kit", "parsewright_plugins"]):
     from cases import read_cases
     from parsewright import load
     from parsewright.text import is_same

@@ -11,6 +11,7 @@ from parsewright.cli import main
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 TUTORIAL = EXAMPLES / "parsewright-markdown-table"
+PACKAGES = sorted(EXAMPLES.glob("parsewright-*"))
 COMMAND = [sys.executable, "-m", "parsewright"]
 
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 from parsewright import OutputParserException
-from parsewright_plugins.json_syntax.escapes import LATEX
+from parsewright_kit.json.escapes import LATEX
 
 seeded = settings(
     derandomize=True,

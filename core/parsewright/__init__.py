@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from parsewright.base import BaseOutputParser
+from parsewright.base import BaseOutputParser, ChunkKind
 from parsewright.errors import (
     AmbiguousReplyError,
     Attempt,
@@ -15,46 +15,52 @@ from parsewright.errors import (
 )
 from parsewright.explanation import Explanation, Mend
 from parsewright.hooks import hookimpl
+from parsewright.language import Language
+from parsewright.models import ModelFamily
 from parsewright.reading import AnswerParser
-from parsewright.reply import Reply, ToolCall, read_reply
+from parsewright.reply import Provider, Reply, ToolCall, read_reply
 from parsewright.stream import NOTHING, Follower
 
 if TYPE_CHECKING:
     from parsewright.registry import parser_class, parser_types, register
     from parsewright.spec import check, load, load_file, missing_context
-    from parsewright_plugins.choices import BooleanOutputParser, EnumOutputParser
-    from parsewright_plugins.combining import CombiningOutputParser
-    from parsewright_plugins.dates import DatetimeOutputParser
-    from parsewright_plugins.fixing import (
-        OutputFixingParser,
-        RetryOutputParser,
-        RetryWithErrorOutputParser,
+    from parsewright_plugins.formats.choices import BooleanOutputParser, EnumOutputParser
+    from parsewright_plugins.formats.dates import DatetimeOutputParser
+    from parsewright_plugins.formats.json import (
+        JsonOutputParser,
+        PydanticOutputParser,
+        ResponseSchema,
+        StructuredOutputParser,
     )
-    from parsewright_plugins.integrations.langchain import as_runnable as as_runnable
-    from parsewright_plugins.integrations.openai import OpenAIChat as OpenAIChat
-    from parsewright_plugins.integrations.sqlalchemy import ParserColumn as ParserColumn
-    from parsewright_plugins.json import JsonOutputParser, PydanticOutputParser
-    from parsewright_plugins.lists import (
+    from parsewright_plugins.formats.lists import (
         CommaSeparatedListOutputParser,
         ListOutputParser,
         MarkdownListOutputParser,
         NumberedListOutputParser,
     )
-    from parsewright_plugins.regex import RegexDictParser, RegexParser
-    from parsewright_plugins.string import StrOutputParser
-    from parsewright_plugins.structured import ResponseSchema, StructuredOutputParser
-    from parsewright_plugins.tools import JsonOutputToolsParser, PydanticToolsParser
-    from parsewright_plugins.xml import XMLOutputParser
-    from parsewright_plugins.yaml import YamlOutputParser
+    from parsewright_plugins.formats.regex import RegexDictParser, RegexParser
+    from parsewright_plugins.formats.string import StrOutputParser
+    from parsewright_plugins.formats.tools import JsonOutputToolsParser, PydanticToolsParser
+    from parsewright_plugins.formats.xml import XMLOutputParser
+    from parsewright_plugins.formats.yaml import YamlOutputParser
+    from parsewright_plugins.integrations.langchain import as_runnable as as_runnable
+    from parsewright_plugins.integrations.openai import OpenAIChat as OpenAIChat
+    from parsewright_plugins.integrations.sqlalchemy import ParserColumn as ParserColumn
+    from parsewright_plugins.wrappers.combining import CombiningOutputParser
+    from parsewright_plugins.wrappers.fixing import (
+        OutputFixingParser,
+        RetryOutputParser,
+        RetryWithErrorOutputParser,
+    )
 
 # Imported on first use, so that a program pays only for the parsers that it names.
 _HOMES = {
     "parsewright.registry": ["parser_class", "parser_types", "register"],
     "parsewright.spec": ["check", "load", "load_file", "missing_context"],
-    "parsewright_plugins.choices": ["BooleanOutputParser", "EnumOutputParser"],
-    "parsewright_plugins.combining": ["CombiningOutputParser"],
-    "parsewright_plugins.dates": ["DatetimeOutputParser"],
-    "parsewright_plugins.fixing": [
+    "parsewright_plugins.formats.choices": ["BooleanOutputParser", "EnumOutputParser"],
+    "parsewright_plugins.wrappers.combining": ["CombiningOutputParser"],
+    "parsewright_plugins.formats.dates": ["DatetimeOutputParser"],
+    "parsewright_plugins.wrappers.fixing": [
         "OutputFixingParser",
         "RetryOutputParser",
         "RetryWithErrorOutputParser",
@@ -62,19 +68,23 @@ _HOMES = {
     "parsewright_plugins.integrations.langchain": ["as_runnable"],
     "parsewright_plugins.integrations.openai": ["OpenAIChat"],
     "parsewright_plugins.integrations.sqlalchemy": ["ParserColumn"],
-    "parsewright_plugins.json": ["JsonOutputParser", "PydanticOutputParser"],
-    "parsewright_plugins.lists": [
+    "parsewright_plugins.formats.json": [
+        "JsonOutputParser",
+        "PydanticOutputParser",
+        "ResponseSchema",
+        "StructuredOutputParser",
+    ],
+    "parsewright_plugins.formats.lists": [
         "CommaSeparatedListOutputParser",
         "ListOutputParser",
         "MarkdownListOutputParser",
         "NumberedListOutputParser",
     ],
-    "parsewright_plugins.regex": ["RegexDictParser", "RegexParser"],
-    "parsewright_plugins.string": ["StrOutputParser"],
-    "parsewright_plugins.structured": ["ResponseSchema", "StructuredOutputParser"],
-    "parsewright_plugins.tools": ["JsonOutputToolsParser", "PydanticToolsParser"],
-    "parsewright_plugins.xml": ["XMLOutputParser"],
-    "parsewright_plugins.yaml": ["YamlOutputParser"],
+    "parsewright_plugins.formats.regex": ["RegexDictParser", "RegexParser"],
+    "parsewright_plugins.formats.string": ["StrOutputParser"],
+    "parsewright_plugins.formats.tools": ["JsonOutputToolsParser", "PydanticToolsParser"],
+    "parsewright_plugins.formats.xml": ["XMLOutputParser"],
+    "parsewright_plugins.formats.yaml": ["YamlOutputParser"],
 }
 
 # The integrations are left out, so that `import *` needs no extra.
@@ -85,6 +95,7 @@ __all__ = [
     "Attempt",
     "BaseOutputParser",
     "BooleanOutputParser",
+    "ChunkKind",
     "CombiningOutputParser",
     "CommaSeparatedListOutputParser",
     "DatetimeOutputParser",
@@ -93,14 +104,17 @@ __all__ = [
     "Follower",
     "JsonOutputParser",
     "JsonOutputToolsParser",
+    "Language",
     "ListOutputParser",
     "MarkdownListOutputParser",
     "Mend",
+    "ModelFamily",
     "ModelRefusalError",
     "NumberedListOutputParser",
     "OutputFixingParser",
     "OutputParserException",
     "PluginError",
+    "Provider",
     "PydanticOutputParser",
     "PydanticToolsParser",
     "RegexDictParser",

@@ -6,14 +6,20 @@ from abc import abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationInfo, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from parsewright.errors import SpecError, cut_by_provider
+from parsewright.errors import SpecError, cut_by_provider, did_you_mean, excerpt
 from parsewright.explanation import Explanation
+from parsewright.language import DEFAULT, language_codes, wording
 from parsewright.reply import Reply, read_reply
 from parsewright.stream import NOTHING, Follower, ItemStream, SnapshotStream
 
 T = TypeVar("T")
+ChunkKind = Literal["snapshots", "patches", "text", "items", "leaves", "whole"]
+
+
+def _list_languages(schema: dict[str, Any]) -> None:
+    schema["enum"] = list(language_codes())
 
 
 class BaseOutputParser(BaseModel, Generic[T]):
@@ -31,7 +37,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
     """Whether `parse` looks at `Reply.ending` itself, so a cut-off message may reach it."""
 
     name: str | None = None
-    language: Literal["en", "zh"] = "en"
+    language: str = Field(default=DEFAULT, json_schema_extra=_list_languages)
 
     @abstractmethod
     def parse(self, text: str, /) -> T:
@@ -52,6 +58,25 @@ class BaseOutputParser(BaseModel, Generic[T]):
     def get_format_instructions(self) -> str:
         """Text for the prompt that tells the model how to reply."""
         raise NotImplementedError(f"{type(self).__name__} has no format instructions")
+
+    def wording(self, name: str, /, **values: Any) -> str:
+        """A text from the table of the parser's language, filled in."""
+        return wording(self.language, name).format_map(values)
+
+    def offline(self) -> "BaseOutputParser[T]":
+        """A parser that reads as this one does, but never asks a model."""
+        return self
+
+    def map_children(
+        self, change: "Callable[[BaseOutputParser[Any]], BaseOutputParser[Any]]"
+    ) -> Self:
+        """A copy in which each parser among the options is replaced."""
+        options = {name: _mapped(change, getattr(self, name)) for name in type(self).model_fields}
+        return self.model_copy(update=options)
+
+    def chunk_kind(self) -> ChunkKind:
+        """What each chunk is, in the stream of a framework that adds its chunks up."""
+        return "snapshots"
 
     def explain(self, reply: Any) -> Explanation[T]:
         """The value, the span that it came from, and each mend."""
@@ -99,8 +124,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
         for items in filter(None, map(stream.feed, chunks)):
             yield from items
         reply = self._text_of(stream.transcript.reply())
-        if not stream.follower.is_settled(reply):
-            yield from stream.finish(self(reply), reply)
+        yield from stream.finish(self(reply), reply)
 
     async def aparse_items(self, chunks: AsyncIterable[Any], at: str = "") -> AsyncIterator[Any]:
         stream = ItemStream(self.follow_items, at)
@@ -108,9 +132,8 @@ class BaseOutputParser(BaseModel, Generic[T]):
             for item in stream.feed(chunk):
                 yield item
         reply = self._text_of(stream.transcript.reply())
-        if not stream.follower.is_settled(reply):
-            for item in stream.finish(await self.aparse(reply), reply):
-                yield item
+        for item in stream.finish(await self.aparse(reply), reply):
+            yield item
 
     def dict(self) -> builtins.dict[str, Any]:  # type: ignore[override]
         """The spec: plain JSON data from which `load()` rebuilds this parser."""
@@ -138,6 +161,13 @@ class BaseOutputParser(BaseModel, Generic[T]):
         """Turn the options of spec version `version` into those of the next."""
         raise SpecError(f"{cls.__name__} has no migration from spec version {version}")
 
+    @field_validator("language")
+    @classmethod
+    def _check_installed_language(cls, code: str) -> str:
+        if code != DEFAULT and code not in (codes := language_codes()):
+            raise ValueError(f"unknown language {excerpt(code)}; {did_you_mean(code, codes)}")
+        return code
+
     @model_validator(mode="wrap")
     @classmethod
     def _accept_child(cls, value: Any, validate: Callable[[Any], Any], info: ValidationInfo) -> Any:
@@ -162,6 +192,15 @@ class BaseOutputParser(BaseModel, Generic[T]):
     def __reduce__(self) -> tuple[Any, ...]:
         cls = origin_of(type(self))
         return object.__new__, (cls,), self.__copy__().__getstate__()
+
+
+def _mapped(change: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, BaseOutputParser):
+        return change(value)
+    if type(value) is dict:
+        return {key: _mapped(change, member) for key, member in value.items()}
+    is_sequence = type(value) in (list, tuple)
+    return type(value)(_mapped(change, member) for member in value) if is_sequence else value
 
 
 def origin_of(cls: type[BaseModel]) -> Any:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+__all__ = ["Path", "did_you_mean", "excerpt"]
+
 Path = tuple[str | int, ...]
 
 
@@ -100,7 +102,7 @@ class SpecError(ValueError):
 
 
 class PluginError(Exception):
-    """A parser package that fails to load, or two that claim one `_type`."""
+    """A plugin that fails to load, or two that claim one `_type`."""
 
 
 def cut_by_provider(reply: str) -> TruncatedReplyError:

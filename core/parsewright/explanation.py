@@ -24,3 +24,10 @@ class Explanation(Generic[T]):
     span: tuple[int, int]
     """`reply[start:end]` is the text that the value came from."""
     mends: Sequence[Mend] = ()
+    is_fallback: bool = False
+    """Whether nothing could be read, and the value is the one that the parser has for that."""
+
+    def shift(self, distance: int) -> None:
+        """Move each offset, as from a part of a text to the whole."""
+        self.span = (self.span[0] + distance, self.span[1] + distance)
+        self.mends = [mend._replace(offset=mend.offset + distance) for mend in self.mends]

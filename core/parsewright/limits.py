@@ -2,6 +2,15 @@
 
 from parsewright.errors import OutputParserException
 
+__all__ = [
+    "MAX_ALIAS_GROWTH",
+    "MAX_DEPTH",
+    "MAX_DIGITS",
+    "REGEX_SECONDS",
+    "LimitError",
+    "nested_too_deeply",
+]
+
 MAX_REPLY_LENGTH = 16 * 1024 * 1024
 # Far past real data, and shallow enough for recursive code on Python's default stack.
 MAX_DEPTH = 200

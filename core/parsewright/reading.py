@@ -8,7 +8,7 @@ from pydantic import ConfigDict
 from parsewright.base import BaseOutputParser
 from parsewright.errors import OutputParserException
 from parsewright.explanation import Explanation
-from parsewright.limits import MAX_REPLY_LENGTH, nested_too_deeply, reply_too_long
+from parsewright.limits import MAX_REPLY_LENGTH, nested_too_deeply
 from parsewright.text.answer import Answer
 
 T = TypeVar("T")
@@ -22,6 +22,8 @@ class AnswerParser(BaseOutputParser[T]):
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
     _keeps_reasoning: ClassVar[bool] = False
+    _reads_with: ClassVar[tuple[str, ...]] = ("read",)
+    """The methods that decide the value."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -33,6 +35,10 @@ class AnswerParser(BaseOutputParser[T]):
                 setattr(cls, name, getattr(BaseOutputParser, name))
         elif unused := own.keys() & {"parse_result", "aparse_result", "_parse_obj"}:
             raise TypeError(f"{cls.__name__}.{min(unused)} would never be called; override parse")
+        # So would these, if they were written for the reading that the subclass replaces.
+        for name in ("shortcut", "follow_items"):
+            if min(_distance(cls, each) for each in cls._reads_with) < _distance(cls, name):
+                setattr(cls, name, getattr(AnswerParser, name))
 
     @abstractmethod
     def read(self, answer: Answer) -> Explanation[T]:
@@ -53,11 +59,7 @@ class AnswerParser(BaseOutputParser[T]):
 
     def explain(self, reply: Any) -> Explanation[T]:
         answer = self._answer(self._text_of(reply), explaining=True)
-        found, start = self._read(answer), answer.start
-        found.span = (found.span[0] + start, found.span[1] + start)
-        mends = (mend._replace(offset=mend.offset + start) for mend in found.mends)
-        found.mends = sorted(mends, key=lambda mend: mend.offset)
-        return found
+        return answer.placed(self._read(answer))
 
     def _read_quickly(self, text: str) -> tuple[T, bool]:
         answer = self._answer(text, explaining=False)
@@ -67,16 +69,7 @@ class AnswerParser(BaseOutputParser[T]):
         return found.value, bool(found.mends)
 
     def _answer(self, text: str, *, explaining: bool) -> Answer:
-        if len(text) > MAX_REPLY_LENGTH:
-            raise reply_too_long()
-        answer = Answer(text, explaining=explaining)
-        try:
-            if not self._keeps_reasoning:
-                answer.set_reasoning_aside()
-        except OutputParserException as error:
-            error.within(text)
-            raise
-        return answer
+        return Answer.of(text, explaining=explaining, keeps_reasoning=self._keeps_reasoning)
 
     def _read(self, answer: Answer) -> Explanation[T]:
         try:
@@ -86,3 +79,8 @@ class AnswerParser(BaseOutputParser[T]):
             raise
         except RecursionError:
             raise nested_too_deeply().within(answer.reply) from None
+
+
+def _distance(cls: type, name: str) -> int:
+    """How far up a class's ancestry a member is defined."""
+    return next(index for index, base in enumerate(cls.__mro__) if name in vars(base))

@@ -1,46 +1,57 @@
-"""Finds the class for a `_type`, importing only the plugin that provides it."""
+"""Finds the class for a `_type`, and takes plugins that have no package."""
 
-import threading
 from collections import defaultdict
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
-import pluggy
-
-from parsewright import hooks
+from parsewright import manager
 from parsewright.base import BaseOutputParser, declared_type
 from parsewright.errors import PluginError, SpecError, did_you_mean, excerpt
-
-GROUP = "parsewright.parsers"
+from parsewright.hooks import hookimpl
+from parsewright.language import Language
+from parsewright.models import ModelFamily
+from parsewright.reply import Provider
 
 ParserClass = type[BaseOutputParser[Any]]
+T = TypeVar("T")
 
-_manager = pluggy.PluginManager("parsewright")
-_manager.add_hookspecs(hooks)
-_lock = threading.RLock()
+_KINDS: dict[manager.Kind, type] = {
+    "parsers": type,
+    "languages": Language,
+    "models": ModelFamily,
+    "providers": Provider,
+}
 _registered: dict[str, ParserClass] = {}
 
 
-def register(plugin: Any) -> Any:
-    """Make a parser class, or a module with the hook, loadable without a package.
+def register(plugin: T) -> T:
+    """Add a parser class, a language, a model family, a provider, or a module with hooks.
 
-    A registered class is preferred to an installed one. Works as a class decorator.
+    What is registered is preferred to what is installed. Works as a class decorator.
     """
-    provided = _ask(_as_plugin(plugin), repr(plugin))
-    for key, cls in provided.items():
+    label, hooked = excerpt(plugin, 120), _with_hooks(plugin)
+    answers = {kind: manager.ask(hooked, kind, label) for kind in _KINDS}
+    if all(answer is None for answer in answers.values()):
+        raise PluginError(f"the plugin {label} has no hook that is marked @hookimpl")
+    for kind, wanted in _KINDS.items():
+        manager.checked(answers[kind] or [], wanted, label)
+    classes = _by_key(answers.pop("parsers") or [], label)
+    for key, cls in classes.items():
         # A notebook or a reloader may define the same class again.
         if _full_name(_registered.get(key, cls)) != _full_name(cls):
             rivals = f"{_full_name(_registered[key])} and {_full_name(cls)}"
             raise PluginError(f"{rivals} both claim the _type {key!r}; rename one of them")
-    _registered.update(provided)
+    _registered.update(classes)
+    if any(answers.values()):
+        manager.note_registered(hooked, label)
     return plugin
 
 
 def parser_types() -> dict[str, list[str]]:
     """Every `_type` with the packages that claim it. Imports no plugin."""
-    packages = {key: [_package(point) for point in points] for key, points in _installed().items()}
+    packages = {key: [*map(manager.package_of, points)] for key, points in _installed().items()}
     packages.update({key: [cls.__module__] for key, cls in _registered.items()})
     return dict(sorted(packages.items()))
 
@@ -60,17 +71,16 @@ def _installed_class(key: str) -> ParserClass:
         hint = did_you_mean(key.removesuffix("OutputParser"), known)
         raise SpecError(f"unknown parser type {excerpt(key)}; {hint}")
     if len(points) > 1:
-        rivals = " and ".join(f"{_package(point)} ({point.value})" for point in points)
+        rivals = " and ".join(map(manager.label_of, points))
         raise PluginError(
             f"{rivals} both claim the _type {key!r}; uninstall one, or import the one "
             "that you want and pass it to parsewright.register()"
         )
-    label = f"{_package(points[0])} ({points[0].value})"
-    try:
-        plugin = points[0].load()
-    except (Exception, SystemExit) as error:
-        raise PluginError(f"the plugin {label} failed to import: {error!r}") from error
-    provided = _ask(_as_plugin(plugin), label)
+    label = manager.label_of(points[0])
+    classes = manager.ask(_with_hooks(manager.load_plugin(points[0])), "parsers", label)
+    if classes is None:
+        raise manager.lacks_hook("parsers", label)
+    provided = _by_key(classes, label)
     if key not in provided:
         raise PluginError(
             f"the plugin {label} has the entry point {key!r} but provides {sorted(provided)}; "
@@ -82,31 +92,21 @@ def _installed_class(key: str) -> ParserClass:
 @cache
 def _installed() -> dict[str, list[EntryPoint]]:
     found = defaultdict(list)
-    for point in entry_points(group=GROUP):
+    for point in manager.entry_points("parsers"):
         found[point.name].append(point)
     return dict(found)
 
 
-def _as_plugin(plugin: Any) -> object:
-    if isinstance(plugin, type):
-        return SimpleNamespace(parsewright_parsers=hooks.hookimpl(lambda: [plugin]))
+def _with_hooks(plugin: object) -> object:
+    for kind, wanted in _KINDS.items():
+        if isinstance(plugin, wanted):
+            return SimpleNamespace(**{f"parsewright_{kind}": hookimpl(lambda: [plugin])})
     return plugin
 
 
-def _ask(plugin: object, label: str) -> dict[str, ParserClass]:
-    """Call one plugin's hook, and key its classes by `_type` and aliases."""
-    try:
-        with _lock:
-            _manager.register(plugin, label)
-            try:
-                answers = _manager.hook.parsewright_parsers()
-            finally:
-                _manager.unregister(name=label)
-        if not answers:
-            raise TypeError("no parsewright_parsers hook, marked @hookimpl, returned any classes")
-        return {key: cls for cls in answers[0] for key in _keys(cls)}
-    except Exception as error:
-        raise PluginError(f"the plugin {label} is broken: {error}") from error
+def _by_key(classes: list[Any], label: str) -> dict[str, ParserClass]:
+    with manager.blaming(label):
+        return {key: cls for cls in classes for key in _keys(cls)}
 
 
 def _keys(cls: Any) -> tuple[str, ...]:
@@ -115,10 +115,6 @@ def _keys(cls: Any) -> tuple[str, ...]:
     if unwritten := sorted(cls.__abstractmethods__):
         raise TypeError(f"{cls.__name__} does not define {' or '.join(unwritten)}")
     return (declared_type(cls), *vars(cls).get("_aliases", ()))
-
-
-def _package(point: EntryPoint) -> str:
-    return point.dist.name if point.dist else point.module
 
 
 def _full_name(cls: type) -> str:

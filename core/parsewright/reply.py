@@ -1,35 +1,19 @@
-"""A provider's message as text, tool calls and an ending.
-
-Messages are read by shape, as objects or as their JSON, so no SDK is imported.
-"""
+"""A provider's message as text, tool calls and an ending."""
 
 import io
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from parsewright.errors import ModelRefusalError, OutputParserException, excerpt
 from parsewright.limits import MAX_REPLY_LENGTH, reply_too_long
+from parsewright.manager import from_plugins, provided
+
+__all__ = ["Fields", "OpenCall", "Provider", "Transcript"]
 
 Ending = Literal["unknown", "stopped", "cut"]
-
-_STOPPED = {"stop", "end_turn", "completed", "tool_call", "tool_calls", "tool_use", "function_call"}
-_CUT = {
-    *("length", "max_tokens", "max_output_tokens", "context_exceeded"),
-    *("model_context_window_exceeded", "pause_turn", "schema_enforcement_failed"),
-    *("incomplete", "failed", "cancelled", "error"),
-}
-_REFUSED = {"refusal", "content_filter", "safety", "guardrail_intervened", "content_filtered"}
-_ENDING_KEYS = ("finish_reason", "stop_reason", "done_reason", "normalized_finish_reason", "status")
-_EVENTS = ("response.", "message_", "content_block_", "ping", "error", "keepalive")
-# The SDKs' stream helpers follow each raw event with one of these, which repeats it.
-_ECHOES = {"text", "citation", "thinking", "signature", "input_json"}
-_ECHO_FAMILIES = ("content.", "refusal.", "tool_calls.", "logprobs.")
-_CALLS = ("tool_use", "function_call", "tool_call", "custom_tool_call")
-_ARGUMENT_EVENTS = (
-    "response.function_call_arguments.delta",
-    "response.custom_tool_call_input.delta",
-)
 
 
 class ToolCall(NamedTuple):
@@ -55,6 +39,63 @@ def read_reply(message: Any) -> str:
     return transcript.reply()
 
 
+class Fields:
+    """A message or a part of one, be it an SDK's object or its JSON."""
+
+    __slots__ = ("get", "raw")
+
+    def __init__(self, raw: Any) -> None:
+        self.raw = raw
+        self.get: Callable[[str], Any]
+        """A member by its name, or None."""
+        if isinstance(raw, dict):
+            self.get = raw.get
+        elif hasattr(raw, "__pydantic_fields_set__"):
+            # Asking a pydantic model for an attribute that it lacks is slow.
+            extra = raw.__pydantic_extra__
+            self.get = ({**vars(raw), **extra} if extra else vars(raw)).get
+        elif isinstance(raw, Mapping):
+            self.get = raw.get
+        else:
+            self.get = lambda name: getattr(raw, name, None)
+
+    def part(self, name: str) -> "Fields":
+        return Fields(self.get(name) or {})
+
+    def parts(self, name: str) -> list["Fields"]:
+        """The members of a list, which may be absent."""
+        members = self.get(name)
+        if not isinstance(members, list | tuple | None):
+            raise OutputParserException(f"expected a list in the message, found {excerpt(members)}")
+        return [*map(Fields, members)] if members else []
+
+
+class Provider(ABC):
+    """Recognises and reads the messages and chunks of one API, by their shape."""
+
+    endings: Mapping[str, str] = MappingProxyType({})
+    """Its finish reasons in lower case, each as "stopped", "cut", "refused" or "pending"."""
+
+    @abstractmethod
+    def recognises(self, message: Fields) -> bool: ...
+
+    @abstractmethod
+    def read(self, message: Fields, transcript: "Transcript") -> None: ...
+
+
+@from_plugins
+def _providers() -> list[Provider]:
+    return provided("providers", Provider)  # type: ignore[type-abstract]
+
+
+@from_plugins
+def _endings() -> dict[str, str]:
+    # Gateways and frameworks pass on the reasons of the provider behind them.
+    return {
+        reason: ending for each in reversed(_providers()) for reason, ending in each.endings.items()
+    }
+
+
 @dataclass
 class OpenCall:
     """A tool call that may still be arriving."""
@@ -73,19 +114,20 @@ class Transcript:
 
     def __init__(self) -> None:
         self.calls: list[OpenCall] = []
+        self.length = 0
+        self.notes: set[Any] = set()
+        """What a provider must remember from one chunk to the next."""
         self._latest: dict[int, OpenCall] = {}
         self._text = io.StringIO(newline="")
-        self.length = 0
         self._fresh: list[str] = []
         self._ending: Ending = "unknown"
-        self._stream_began = self._gave_reason = False
+        self._awaits_reason = self._gave_reason = False
         self._refusal: str | None = None
-        self._commentary: set[Any] = set()
 
     def add(self, chunk: Any) -> str:
         """Take in a chunk and return the text that it adds."""
         if not isinstance(chunk, str):
-            self._read(chunk)
+            self.read(Fields(chunk))
             chunk = "".join(self._fresh)
             self._fresh.clear()
         self.length += self._text.write(chunk)
@@ -100,168 +142,56 @@ class Transcript:
             reason = f": {excerpt(said, 200)}" if said else ""
             raise ModelRefusalError(f"the model refused to answer{reason}", llm_output=said)
         # A dropped connection can look like the end of a stream, but gives no finish reason.
-        reply.ending = "cut" if self._stream_began and not self._gave_reason else self._ending
+        reply.ending = "cut" if self._awaits_reason and not self._gave_reason else self._ending
         reply.tool_calls = [call.whole() for call in self.calls]
         return reply
 
-    def _read(self, message: Any) -> None:
-        get = _getter(message)
-        kind = get("type")
-        if (choices := get("choices")) is not None:
-            self._read_choices(choices)
-        elif isinstance(kind, str) and kind.startswith(_EVENTS):
-            self._read_event(kind, message)
-        elif kind == "chunk":
-            self._read_choices(_getter(get("chunk"))("choices"))
-        elif isinstance(kind, str) and _is_echo(kind, get):
-            return
-        elif isinstance(get("output"), list):
-            self._read_blocks(get("output"))
-            self._read_ending(message)
-        elif isinstance(message, list):
-            self._read_blocks(message)
-        elif get("message") is not None:
-            self._read_choices([message])
-        elif kind in ("ai", "AIMessageChunk") and get("data"):
-            self._read(get("data"))
-        elif any(get(key) is not None for key in ("content", "role", "tool_calls", "refusal")):
-            self._read_message(message)
-        else:
-            found = excerpt(message)
-            raise OutputParserException(f"expected text or a provider's message, found {found}")
+    def read(self, message: Fields) -> None:
+        """Have a message read by the first provider that recognises it."""
+        for provider in _providers():
+            if provider.recognises(message):
+                return provider.read(message, self)
+        found = excerpt(message.raw)
+        raise OutputParserException(f"expected text or a provider's message, found {found}")
 
-    def _read_choices(self, choices: Any) -> None:
-        for choice in _items(choices):
-            get = _getter(choice)
-            if not get("index"):
-                self._read_message(get("message") or get("delta") or {"content": get("text")})
-                if _getter(get("delta"))("role"):
-                    self._stream_began = True
-                self._read_ending(choice)
-                return
+    def write(self, text: Any) -> None:
+        """Add to the answer's text. Anything but a string is nothing."""
+        if isinstance(text, str):
+            self._fresh.append(text)
 
-    def _read_message(self, message: Any) -> None:
-        get = _getter(message)
-        content, extra = get("content"), _getter(get("additional_kwargs"))
-        # LangChain repeats each call in several places; only one may be read.
-        calls = get("tool_call_chunks") or extra("tool_calls")
-        calls = calls or [*_items(get("tool_calls")), *_items(get("invalid_tool_calls"))]
-        self._read_blocks([content] if isinstance(content, str) else content, calls=not calls)
-        for call in _items(calls):
-            self._read_call(call, _getter(call)("index"))
-        if not calls and (lone_call := get("function_call") or extra("function_call")):
-            self._read_call(lone_call, 0)
-        self._refuse(get("refusal") or extra("refusal"))
-        self._read_ending(get("response_metadata") or message)
-
-    def _read_blocks(self, blocks: Any, *, calls: bool = True) -> None:
-        for block in _items(blocks):
-            get = _getter(block)
-            kind = get("type")
-            if isinstance(block, str):
-                self._fresh.append(block)
-            elif get("phase") == "commentary":
-                continue
-            elif kind in ("text", "output_text", "text_delta"):
-                self._write(get("text"))
-            elif kind == "message":
-                self._read_blocks(get("content"))
-            elif kind == "refusal":
-                self._refuse(get("refusal") or get("text"), always=True)
-            elif calls and kind in _CALLS:
-                self._read_call(block, None)
-
-    def _read_event(self, kind: str, event: Any) -> None:
-        get = _getter(event)
-        delta, item = get("delta"), get("item") or get("content_block")
-        index = get("output_index") or get("index") or 0
-        if kind == "response.output_text.delta":
-            if index not in self._commentary:
-                self._write(delta)
-        elif kind == "response.refusal.delta":
-            self._refuse(delta)
-        elif kind in _ARGUMENT_EVENTS:
-            self._read_call({"arguments": delta}, index)
-        elif kind in ("response.output_item.added", "content_block_start"):
-            if _getter(item)("type") in _CALLS:
-                self._read_call(item, index)
-            elif _getter(item)("phase") == "commentary":
-                self._commentary.add(index)
-        elif kind == "content_block_delta":
-            self._read_blocks([delta])
-            if index in self._latest:
-                self._read_call({"arguments": _getter(delta)("partial_json")}, index)
-        elif kind in ("message_start", "response.created"):
-            self._stream_began = True
-        elif kind == "error":
-            self._ending = "cut"
-        else:
-            self._read_ending(get("response") or delta)
-
-    def _read_call(self, source: Any, index: Any) -> None:
-        outer = _getter(source)
-        get = _getter(outer("function") or outer("custom") or source)
-        call_id = outer("call_id") or outer("id")
+    def call(self, name: Any, arguments: Any, call_id: Any = None, index: Any = None) -> None:
+        """Add a tool call or, by its `index` in a stream, more of one."""
         call = self._latest.get(index) if isinstance(index, int) else None
         # Some servers give every call the index 0.
         if call is None or (call_id and call.id and call_id != call.id):
             self.calls.append(call := OpenCall())
         if isinstance(index, int):
             self._latest[index] = call
-        call.name = call.name or str(get("name") or "")
+        call.name = call.name or str(name or "")
         call.id = call.id or call_id
-        arguments = get("arguments") or get("args") or get("input")
         if isinstance(arguments, str):
             call.pieces.append(arguments)
             self.length += len(arguments)
         elif arguments:
             call.decoded = arguments
 
-    def _read_ending(self, source: Any) -> None:
-        get = _getter(source)
-        given = [*map(get, _ENDING_KEYS), _getter(get("incomplete_details"))("reason")]
-        reasons = {reason.lower() for reason in given if isinstance(reason, str)}
-        if reasons - {"", "in_progress", "queued"}:
-            self._gave_reason = True
-        if reasons & _REFUSED:
-            self._refuse(None, always=True)
-        elif reasons & _CUT:
+    def refuse(self, words: Any = None) -> None:
+        """Note that the model declined, and any of its words."""
+        self._refusal = (self._refusal or "") + str(words or "")
+
+    def begin_stream(self) -> None:
+        """Note that the reply is whole only once a finish reason follows."""
+        self._awaits_reason = True
+
+    def finish(self, reason: Any) -> None:
+        """Note a finish reason, if there is one."""
+        if not (reason and isinstance(reason, str)):
+            return
+        ending = _endings().get(reason.lower())
+        self._gave_reason |= ending != "pending"
+        if ending == "refused":
+            self.refuse()
+        elif ending == "cut":
             self._ending = "cut"
-        elif reasons & _STOPPED and self._ending != "cut":
+        elif ending == "stopped" and self._ending != "cut":
             self._ending = "stopped"
-
-    def _write(self, text: Any) -> None:
-        if isinstance(text, str):
-            self._fresh.append(text)
-
-    def _refuse(self, words: Any, *, always: bool = False) -> None:
-        if words or always:
-            self._refusal = (self._refusal or "") + str(words or "")
-
-
-def _is_echo(kind: str, get: Any) -> bool:
-    # A bare text block has the type of a text event, but no snapshot.
-    if kind == "text":
-        return get("snapshot") is not None
-    return kind in _ECHOES or kind.startswith(_ECHO_FAMILIES)
-
-
-def _getter(source: Any) -> Any:
-    """A function that looks a name up in a mapping or an object, giving None if absent."""
-    if isinstance(source, dict):
-        return source.get
-    if hasattr(source, "__pydantic_fields_set__"):
-        # Asking a pydantic model for an attribute that it lacks is slow.
-        extra = source.__pydantic_extra__
-        return ({**vars(source), **extra} if extra else vars(source)).get
-    if isinstance(source, Mapping):
-        return source.get
-    return lambda name: getattr(source, name, None)
-
-
-def _items(value: Any) -> Sequence[Any]:
-    if isinstance(value, list | tuple):
-        return value
-    if value is None:
-        return ()
-    raise OutputParserException(f"expected a list in the message, found {excerpt(value)}")

@@ -44,10 +44,6 @@ class Follower:
         """The items that were finished since the last call."""
         return ()
 
-    def is_settled(self, reply: str) -> bool:
-        """Whether the items taken are surely the whole list, so `parse` can be skipped."""
-        return False
-
 
 class _Stream:
     def __init__(self, follow: Callable[[], Follower]) -> None:
@@ -80,7 +76,7 @@ class SnapshotStream(_Stream):
 
     def feed(self, chunk: Any) -> Any:
         text = self.transcript.add(chunk)
-        if text is not chunk or "<" in text or self._gate.is_busy:
+        if text is not chunk or not self._gate.lets_pass(text):
             news = self._feed_with_care(text)
         else:
             news = self.follower.feed(text)
@@ -112,7 +108,7 @@ class ItemStream(_Stream):
 
     def feed(self, chunk: Any) -> Sequence[Any]:
         text = self.transcript.add(chunk)
-        if text is not chunk or "<" in text or self._gate.is_busy:
+        if text is not chunk or not self._gate.lets_pass(text):
             if not self._feed_with_care(text):
                 return ()
         elif not self.follower.feed(text):

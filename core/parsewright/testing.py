@@ -6,13 +6,15 @@ import pickle
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from importlib.metadata import entry_points
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar
 
 from parsewright.base import BaseOutputParser, declared_type, origin_of
 from parsewright.errors import ModelRefusalError, OutputParserException
-from parsewright.registry import GROUP, parser_class
+from parsewright.explanation import Explanation
+from parsewright.manager import entry_points
+from parsewright.registry import parser_class
+from parsewright.reply import Ending, Reply
 from parsewright.spec import load
 from parsewright.text import is_same
 
@@ -95,6 +97,35 @@ class ParserContract:
             mended = self.parser.parse_noting_mends(reply)[1]
             assert explanation.mends or not mended, f"explain names no mend for {reply!r}"
 
+    def test_errors_point_into_the_reply(self) -> None:
+        for reply in self.bad_replies:
+            if (error := _error_of(self.parser.offline(), reply)) and error.offset is not None:
+                _expect(error.llm_output, reply, "an error's llm_output")
+                assert 0 <= error.offset <= len(reply), f"{error!r} lies outside {reply!r}"
+
+    def test_a_childs_error_keeps_its_place(self) -> None:
+        for reply, _ in self.examples:
+            watched = self.parser.offline().map_children(lambda child: _Failing(child=child))
+            if (error := _error_of(watched, reply)) and error.observation:
+                _expect(error.llm_output, reply, "the llm_output of a child's error")
+                rest = reply[error.offset or 0 :]
+                assert rest.startswith(error.observation), f"a child's error points at {rest!r}"
+
+    def test_a_child_learns_how_the_reply_ended(self) -> None:
+        ending: Ending
+        for text, _ in self.examples:
+            for ending in ("stopped", "cut"):
+                reply = Reply(text)
+                reply.ending = ending
+                for _, seen in self._calls_to_children(lambda parser: parser(reply)):  # noqa: B023
+                    if seen.strip() and text.endswith(seen) and text.count(seen) == 1:
+                        _expect(getattr(seen, "ending", None), ending, "the last child's ending")
+
+    def test_aparse_awaits_each_child(self) -> None:
+        for reply, _ in self.examples:
+            calls = self._calls_to_children(lambda parser: asyncio.run(parser.aparse(reply)))  # noqa: B023
+            assert all(name == "aparse" for name, _ in calls), "aparse called a child's parse"
+
     def test_streaming_agrees_with_parse(self) -> None:
         self._expect_as_parse(lambda reply: self._stream([reply]), "a stream of one chunk")
         self._expect_as_parse(self._stream, "a stream of single characters")
@@ -113,11 +144,17 @@ class ParserContract:
         cls = origin_of(type(self.parser))
         for key in (declared_type(self.parser), *vars(cls).get("_aliases", ())):
             if self.packaged:
-                assert entry_points(group=GROUP, name=key), (
-                    f"no installed package has an entry point named {key!r} in {GROUP!r}; "
+                assert any(point.name == key for point in entry_points("parsers")), (
+                    f"no installed package has the entry point {key!r} in parsewright.parsers; "
                     "add one to pyproject.toml and install the package again"
                 )
             _expect(parser_class(key), cls, f"the _type {key!r}")
+
+    def _calls_to_children(self, read: Callable[[Any], Any]) -> list[tuple[str, str]]:
+        calls: list[tuple[str, str]] = []
+        with suppress(OutputParserException):
+            read(self.parser.map_children(lambda child: _Watched(child=child, note=calls.append)))
+        return calls
 
     def _expect_twin(self, twin: BaseOutputParser[Any], name: str) -> None:
         _expect(twin.dict(), self.parser.dict(), f"dict() of {name}")
@@ -138,6 +175,48 @@ class ParserContract:
                 yield reply[start : start + 3]
 
         return [snapshot async for snapshot in self.parser.aparse_stream(chunks())][-1]
+
+
+class _Watched(BaseOutputParser[Any]):
+    """Stands in for a child, and notes how it is called."""
+
+    _judges_cut_replies: ClassVar[bool] = True
+
+    child: BaseOutputParser[Any]
+    note: Callable[[tuple[str, str]], None] = lambda _: None
+
+    def parse(self, text: str) -> Any:
+        self.note(("parse", text))
+        return self.child(text)
+
+    async def aparse(self, reply: Any, /) -> Any:
+        self.note(("aparse", reply))
+        return await self.child.aparse(reply)
+
+    def explain(self, reply: Any) -> Explanation[Any]:
+        return self.child.explain(reply)
+
+    def get_format_instructions(self) -> str:
+        return self.child.get_format_instructions()
+
+    def offline(self) -> BaseOutputParser[Any]:
+        return self.child.offline()
+
+
+class _Failing(_Watched):
+    """Stands in for a child, and finds fault with the last line of whatever it is given."""
+
+    def parse(self, text: str) -> Any:
+        line = text.rstrip().rpartition("\n")[2]
+        raise OutputParserException("a fault", line, text, offset=text.rfind(line))
+
+
+def _error_of(parser: BaseOutputParser[Any], reply: str) -> OutputParserException | None:
+    try:
+        parser.parse(reply)
+    except OutputParserException as error:
+        return error
+    return None
 
 
 def _outcome(read: Callable[[str], Any], reply: str) -> dict[str, Any]:

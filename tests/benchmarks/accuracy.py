@@ -70,7 +70,7 @@ def print_row(label, cases, build):
 
 def main():
     warnings.simplefilter("ignore")
-    cases = [case for name in ("models", "reports", "fresh-*") for case in read_cases(name)]
+    cases = [case for case in read_cases() if "kind" in case]
     json_cases = [case for case in cases if case["spec"]["_type"] in JSON_TYPES]
     other_cases = [case for case in cases if case["spec"]["_type"] not in JSON_TYPES]
     libraries = {"parsewright": lambda spec: load(spec).parse, "LangChain": with_langchain}

@@ -4,8 +4,9 @@ from parsewright.text import retractions, words
 from parsewright.text.answer import Answer
 from parsewright.text.candidates import Candidate, Rank, choose, is_same
 from parsewright.text.fences import FENCE, Block, blocks, is_code, unwrap
-from parsewright.text.places import Place, is_labelled, label_rank, scan
-from parsewright.text.reasoning import answer_spans, has_marker
+from parsewright.text.markers import has_marker, marker_initials, marker_pattern
+from parsewright.text.reasoning import answer_spans
+from parsewright.text.scanning import Place, is_labelled, label_rank, scan
 
 __all__ = [
     "FENCE",
@@ -22,6 +23,8 @@ __all__ = [
     "is_labelled",
     "is_same",
     "label_rank",
+    "marker_initials",
+    "marker_pattern",
     "retractions",
     "scan",
     "unwrap",

@@ -1,12 +1,17 @@
 """A reply with its reasoning set aside."""
 
 from functools import cached_property
+from typing import Self, TypeVar
 
 from parsewright.errors import OutputParserException, TruncatedReplyError, cut_by_provider, excerpt
+from parsewright.explanation import Explanation
+from parsewright.limits import MAX_REPLY_LENGTH, reply_too_long
 from parsewright.reply import Ending
 from parsewright.text.reasoning import answer_spans
 from parsewright.text.retractions import asks_for_input
 from parsewright.text.words import REFUSAL
+
+T = TypeVar("T")
 
 
 class Answer:
@@ -18,6 +23,26 @@ class Answer:
         self.ending: Ending = getattr(reply, "ending", "unknown")
         self.explaining = explaining
         """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
+
+    @classmethod
+    def of(cls, reply: str, *, explaining: bool = False, keeps_reasoning: bool = False) -> Self:
+        """The answer in a reply that is within the size limit."""
+        if len(reply) > MAX_REPLY_LENGTH:
+            raise reply_too_long()
+        answer = cls(reply, explaining=explaining)
+        try:
+            if not keeps_reasoning:
+                answer.set_reasoning_aside()
+        except OutputParserException as error:
+            error.within(reply)
+            raise
+        return answer
+
+    def placed(self, found: Explanation[T]) -> Explanation[T]:
+        """Move offsets that count from the start of `text` to where they are in the reply."""
+        found.shift(self.start)
+        found.mends = sorted(found.mends, key=lambda mend: mend.offset)
+        return found
 
     def set_reasoning_aside(self) -> None:
         reply = self.reply

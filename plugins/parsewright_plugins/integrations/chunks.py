@@ -3,15 +3,8 @@
 from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Any
 
-from parsewright import (
-    BaseOutputParser,
-    ListOutputParser,
-    OutputParserException,
-    StrOutputParser,
-    XMLOutputParser,
-)
+from parsewright import BaseOutputParser, ChunkKind, OutputParserException
 from parsewright.reply import Transcript
-from parsewright_plugins.fixing import innermost
 from parsewright_plugins.integrations import needs_extra
 
 with needs_extra("langchain", "as_runnable"):
@@ -135,20 +128,11 @@ def _leaves(element: dict[str, Any], start: Position) -> Iterator[tuple[Position
                 yield (index, *position), AddableDict({tag: [leaf]})
 
 
-def chunker_for(parser: BaseOutputParser[Any]) -> Snapshots:
-    reader = innermost(parser)
-    kind: type[Snapshots]
-    if isinstance(reader, StrOutputParser):
-        kind = _Deltas if type(reader) is StrOutputParser else _Whole
-    elif isinstance(reader, ListOutputParser):
-        kind = _Items
-    elif isinstance(reader, XMLOutputParser) and _has_langchain_shape(reader):
-        kind = _Leaves
-    else:
-        return _Patches(parser) if getattr(reader, "diff", False) else Snapshots(parser)
-    # LangChain adds these chunks up, and a fixer could not take back those that it had sent.
-    return kind(parser) if reader is parser else _Whole(parser)
-
-
-def _has_langchain_shape(parser: XMLOutputParser) -> bool:
-    return parser.shape == "langchain" and parser.pydantic_object is None
+CHUNKERS: dict[ChunkKind, type[Snapshots]] = {
+    "snapshots": Snapshots,
+    "patches": _Patches,
+    "text": _Deltas,
+    "items": _Items,
+    "leaves": _Leaves,
+    "whole": _Whole,
+}

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from parsewright import BaseOutputParser, OutputParserException
 from parsewright_plugins.integrations import needs_extra
-from parsewright_plugins.integrations.chunks import chunker_for
+from parsewright_plugins.integrations.chunks import CHUNKERS
 
 with needs_extra("langchain", "as_runnable"):
     from langchain_core import exceptions
@@ -88,7 +88,7 @@ class ParserRunnable(Runnable[Any, T]):
         if _comes_with_prompt(first):
             yield self._parse(add(map(AddableDict, chunks)))
             return
-        chunker = chunker_for(self.parser)
+        chunker = CHUNKERS[self.parser.chunk_kind()](self.parser)
         with _langchain_errors():
             for value in chunker.read(chunks):
                 yield from chunker.feed(value)
@@ -100,7 +100,7 @@ class ParserRunnable(Runnable[Any, T]):
         if _comes_with_prompt(first):
             yield await self._aparse(add([AddableDict(chunk) async for chunk in chunks]))
             return
-        chunker = chunker_for(self.parser)
+        chunker = CHUNKERS[self.parser.chunk_kind()](self.parser)
         with _langchain_errors():
             async for value in chunker.aread(chunks):
                 for chunk in chunker.feed(value):

@@ -56,7 +56,7 @@ class MarkdownTableOutputParser(AnswerParser[Rows]):
         return Explanation(value, (table.start, table.end), mends)
 
     def get_format_instructions(self) -> str:
-        request, lead = INSTRUCTIONS[self.language]
+        request, lead = INSTRUCTIONS.get(self.language, INSTRUCTIONS["en"])
         if not self.columns:
             return request
         header = " | ".join(column.replace("|", "\\|") for column in self.columns)

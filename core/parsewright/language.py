@@ -1,0 +1,131 @@
+"""Human languages as tables of words and texts, and patterns that are made from them.
+
+A reply may be in any language, so reading uses every table. Writing uses the parser's own.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from parsewright.errors import PluginError, did_you_mean
+from parsewright.manager import from_plugins, on_change, provided
+from parsewright.phrases import expand, pattern_for
+
+__all__ = ["Language", "WordPattern", "language_codes", "meanings", "phrases", "wording"]
+
+DEFAULT = "en"
+"""The language whose table names every role and text, and stands in for a text that is missing."""
+
+_ROLE = re.compile(r"\[:([a-z_. ]+):\]")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """A language's table. Tables with the same code add up."""
+
+    code: str
+    words: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Comma-separated phrases, by the role that they play in a reply."""
+    texts: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Format strings for instructions and retry prompts, by name."""
+
+
+@from_plugins
+def _tables() -> list[Language]:
+    tables = provided("languages", Language)
+    for part in ("words", "texts"):
+        known = {name for table in tables if table.code == DEFAULT for name in getattr(table, part)}
+        for table in tables:
+            for name in getattr(table, part).keys() - known:
+                hint = did_you_mean(name, known)
+                raise PluginError(
+                    f"the {part} of the language {table.code!r} have {name!r}; {hint}"
+                )
+    return tables
+
+
+@from_plugins
+def language_codes() -> tuple[str, ...]:
+    """The code of each installed language."""
+    return tuple(sorted({table.code for table in _tables()}))
+
+
+@from_plugins
+def wording(code: str, name: str) -> str:
+    """A text in a language, or else in the default one."""
+    for wanted in (code, DEFAULT):
+        for table in _tables():
+            if table.code == wanted and name in table.texts:
+                return table.texts[name]
+    raise PluginError(f"no installed language has the text {name!r}")
+
+
+@from_plugins
+def meanings(roles: str, code: str | None = None) -> dict[str, str]:
+    """What follows the `=` of each phrase in these roles, in any language or in one."""
+    tables = [table for table in reversed(_tables()) if code in (None, table.code)]
+    found = {}
+    for entry in _entries(tables, roles.split()):
+        phrase, _, meaning = entry.partition("=")
+        found[phrase] = meaning
+    return found
+
+
+@from_plugins
+def phrases(roles: str, code: str | None = None) -> frozenset[str]:
+    """The phrases in these space-separated roles, in lower case, in any or one language."""
+    return frozenset(meanings(roles, code))
+
+
+def _entries(tables: list[Language], roles: list[str]) -> Iterator[str]:
+    for table in tables:
+        for role in roles:
+            try:
+                yield from expand(table.words.get(role, ""))
+            except (TypeError, ValueError) as error:
+                place = f"the {role!r} words of the language {table.code!r}"
+                raise PluginError(f"{place} cannot be read: {error}") from None
+
+
+@from_plugins
+def _any_phrase(roles: str, code: str | None) -> str:
+    return pattern_for(phrases(roles, code))
+
+
+class WordPattern:
+    """A regular expression in which `[:role:]` matches any phrase of that role, in any case.
+
+    It has the methods of `re.Pattern`, and is compiled when one is first used.
+    """
+
+    match: Callable[..., re.Match[str] | None]
+    fullmatch: Callable[..., re.Match[str] | None]
+    search: Callable[..., re.Match[str] | None]
+    finditer: Callable[..., Iterator[re.Match[str]]]
+    split: Callable[..., list[str]]
+    sub: Callable[..., str]
+    pattern: str
+
+    def __init__(self, source: str | Callable[[], str], code: str | None = None) -> None:
+        """`source` is a function if it depends on plugins in another way too."""
+        self._source, self._code = source, code
+        self._compiled: re.Pattern[str] | None = None
+        on_change(self._forget)
+
+    @property
+    def source(self) -> str:
+        """The expression as it was written, to build another from."""
+        return self._source if isinstance(self._source, str) else self._source()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        compiled = self._compiled = self._compiled or re.compile(
+            _ROLE.sub(lambda role: _any_phrase(role[1], self._code), self.source)
+        )
+        vars(self)[name] = member = getattr(compiled, name)
+        return member
+
+    def _forget(self) -> None:
+        self.__dict__ = {"_source": self._source, "_code": self._code, "_compiled": None}

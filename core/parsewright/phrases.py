@@ -1,0 +1,67 @@
+"""The notation of a language's table, and the regular expression for a set of its phrases."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+_ENTRY = re.compile(r"(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))++|[()]")
+_CHOICE = re.compile(r"\(([^()]*)\)")
+# Thai, the scripts of China and Japan, and Korean, whose words take endings without a space.
+_UNSPACED = ("\u0e00", "\u1000"), ("\u3040", "\ud7af")
+_SPECIAL = {"'": "['’]", "*": r"\w*+", " *": r" \w++"}
+_STEP = re.compile(r" \*|.")
+
+
+def expand(notation: str) -> Iterator[str]:
+    """Each phrase of `"yes, of course, (i'm|i am) (so |)sorry"`."""
+    for entry in _ENTRY.findall(" ".join(notation.lower().split())):
+        if entry in "()":
+            raise ValueError("a bracket is not closed")
+        yield from dict.fromkeys(_spellings(entry))
+
+
+def _spellings(entry: str) -> Iterator[str]:
+    if choice := _CHOICE.search(entry):
+        for option in choice[1].split("|"):
+            yield from _spellings(entry[: choice.start()] + option + entry[choice.end() :])
+    elif entry.strip():
+        yield " ".join(entry.split())
+
+
+def is_spaced(character: str) -> bool:
+    """Whether a letter or digit belongs to a script that has spaces around its words."""
+    return character.isalnum() and not any(low <= character < high for low, high in _UNSPACED)
+
+
+def pattern_for(phrases: Iterable[str]) -> str:
+    """A pattern for any of the phrases as whole words. Its cost hardly grows with their number."""
+    trees: dict[tuple[bool, bool], dict[str, Any]] = defaultdict(dict)
+    for phrase in sorted(phrases):
+        node = trees[is_spaced(phrase[-1]), is_spaced(phrase[0])]
+        for step in [*_STEP.findall(phrase), ""]:
+            node = node.setdefault(step, {})
+    branches = [
+        r"(?<![^\W_])" * has_start + _root(tree) + r"(?![^\W_])" * has_end
+        for (has_end, has_start), tree in sorted(trees.items())
+    ]
+    return f"(?-i:{'|'.join(branches)})" if branches else "(?!)"
+
+
+def _root(tree: dict[str, Any]) -> str:
+    """`re` skips a branch at a glance only if its first character has a fixed case."""
+    branches = []
+    for step, rest in tree.items():
+        is_cased = step != step.upper() and len(step.upper()) == 1
+        first = f"[{step}{step.upper()}]" if is_cased else _literal(step)
+        branches.append(f"{first}(?i:{_branches(rest)})")
+    return f"(?:{'|'.join(branches)})"
+
+
+def _branches(tree: dict[str, Any]) -> str:
+    branches = [_literal(step) + _branches(rest) for step, rest in reversed(tree.items())]
+    return f"(?:{'|'.join(branches)})" if len(branches) > 1 else "".join(branches)
+
+
+def _literal(step: str) -> str:
+    return _SPECIAL.get(step) or re.escape(step)

@@ -1,0 +1,1 @@
+"""What the built-in parsers are made of. Any plugin may use the names that its modules export."""

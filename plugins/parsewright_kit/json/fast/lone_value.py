@@ -1,0 +1,29 @@
+"""Cuts the value out of a reply in which nothing else could be the answer."""
+
+from parsewright.language import WordPattern
+from parsewright.text import marker_initials, retractions, words
+
+
+def _lone_value() -> str:
+    marks = rf"{{\[｛［<`~{marker_initials()}"
+    head = (
+        rf"(?!{words.REFUSAL.source})(?:[^{marks}]*(?:\n|\A)|[^{marks}\"']*[:：] *+)"
+        r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
+    )
+    tail = (
+        rf"(?!{retractions.RETRACTION.source})"
+        rf"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^}}\]{marks}]*+)?\Z"
+    )
+    # A shorter value, such as `[]` or `[1]`, may be a check box or a citation.
+    return rf"(?>{head})(?s:(?>(\{{.{{5,}}\}}|\[.{{5,}}\]))){tail}"
+
+
+_LONE_VALUE = WordPattern(_lone_value)
+
+
+def lone_value(text: str) -> str | None:
+    """The text from the first bracket to the last, if nothing around it could be an answer."""
+    if not text or (text[0] in "{[" and text[-1] in "}]"):
+        return text
+    found = _LONE_VALUE.match(text)
+    return found[1] if found else None

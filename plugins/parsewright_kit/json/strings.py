@@ -1,0 +1,154 @@
+"""Finds where a string ends, when its quotes may be unescaped or mismatched.
+
+A quote closes a string if what follows could follow a string. A quote that opens a
+quotation inside the string is paired with the next, so `"print("a", "b")"` stays whole.
+"""
+
+import re
+
+from parsewright.errors import AmbiguousReplyError
+from parsewright_kit.json.escapes import StringMend, unescape, without_half_escape
+from parsewright_kit.json.tokens import BARE_KEY, QUOTES, SPACE
+
+KEY = ":"
+
+_FAMILIES = {'"': '"', "'": "'", "“": "“”", "”": "“”", "‘": "‘’", "’": "‘’"}
+_BODIES = {
+    **{
+        quote: re.compile(rf"(?:[^{own}\\]++|\\.)*+", re.DOTALL) for quote, own in _FAMILIES.items()
+    },
+    **{q * 3: re.compile(rf"(?:[^{q}\\]++|\\.|{q}(?!{q}{q}(?!{q})))*+", re.DOTALL) for q in "\"'"},
+}
+
+_GAP = f"{SPACE}*+"
+_QUOTED_KEY = (
+    rf"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}])"""
+    rf"{_GAP}[:：]"
+)
+_ANY_KEY = rf"(?:{_QUOTED_KEY}|{BARE_KEY}{_GAP}[:：])"
+_COMMENT = r"//|/\*|#"
+_FENCE = r"```|~~~"
+# By the closer of the enclosing container: what surely follows a string, and what may.
+_SURELY_NEXT = {
+    KEY: re.compile(rf"{_GAP}[:：]"),
+    "}": re.compile(
+        rf"{_GAP}(?:[}}｝\]］]|[,，]{_GAP}(?:[,}}｝\]{QUOTES}]|{_COMMENT}|{_FENCE}|\.\.\.|{_ANY_KEY})"
+        rf"|[,，][ \t\r]*+\n)"
+    ),
+    "]": re.compile(rf"{_GAP}[,，\]］}}]"),
+    ")": re.compile(rf"{_GAP}[,，)]"),
+    "": re.compile(""),
+}
+_MAYBE_NEXT = {
+    KEY: re.compile(r"(?<!\w['’])|(?!\w)"),
+    "}": re.compile(
+        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
+        rf"|[ \t\r]*+\n{_GAP}(?:,|{_ANY_KEY})|(?<!s['’]) {_ANY_KEY}"
+    ),
+    "]": re.compile(
+        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"
+        r"| ++(?:-?[0-9.]++|true|false|null)(?:[,\]]| ++[\"{\[]| ++(?:[0-9]|true|false|null))"
+    ),
+}
+_MAYBE_NEXT[")"] = _MAYBE_NEXT["]"]
+_UNDECIDED = re.compile(
+    rf"{_GAP}[,，]?{_GAP}(?:[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]?|{BARE_KEY}|[/`~.]{{1,2}})?{_GAP}\Z"
+)
+_OPENS_QUOTATION = re.compile(
+    rf"(?:(?<=[\s(\[{{=:,{QUOTES}])[\"']|(?<=[\s(=][fr])\"|[“‘])(?=\S)(?!(?<=')\d\ds)"
+)
+_OTHER_QUOTE = re.compile(rf"\\.|(?<!\w)[{QUOTES}]|[{QUOTES}](?!\w)", re.DOTALL)
+_SWALLOWED_KEY = re.compile(rf"[,\n][ \t]*+{_QUOTED_KEY}")
+
+
+class OpenString:
+    """A string whose end is being looked for. Offsets index the reader's text."""
+
+    __slots__ = ("context", "end", "in_quotation", "mend", "quote", "scanned", "start")
+
+    def __init__(self, quote: str, start: int, context: str) -> None:
+        self.quote = quote
+        self.context = context
+        self.start = self.scanned = self.end = start
+        self.in_quotation = False
+        self.mend: StringMend | None = None
+
+    def find_end(self, text: str, is_final: bool) -> bool:
+        """Look further. On success the content is `text[start:scanned]`, and `end` is past it."""
+        body = _BODIES[self.quote].match
+        while True:
+            self.scanned = at = body(text, self.scanned).end()  # type: ignore[union-attr]
+            self.end = after = at + len(self.quote)
+            if after > len(text) or text[at] == "\\":
+                return is_final and self.mend is None and self._ends_earlier(text)
+            if self.in_quotation:
+                if after == len(text) and not is_final:
+                    return False
+                self.in_quotation = text[at - 1].isalnum() and text[after : after + 1].isalpha()
+                self.in_quotation &= text[at] in "'’"
+            elif len(self.quote) > 1 or _SURELY_NEXT[self.context].match(text, after):
+                # Smart quotes are no one's syntax, so a straight one may well have closed them.
+                is_smart = not self.quote.isascii() and self.mend is None
+                return (is_smart and self._ends_earlier(text)) or self._close(text)
+            elif not is_final and _UNDECIDED.match(text, after):
+                return False
+            else:
+                is_key = self.context == KEY
+                self.in_quotation = not is_key and _OPENS_QUOTATION.match(text, at) is not None
+                may_close = not self.in_quotation and _MAYBE_NEXT[self.context].match(text, after)
+                if (is_key or not may_close) and self.mend is None and self._ends_earlier(text):
+                    return True
+                if may_close:
+                    return self._close(text)
+            self.mend = StringMend.UNESCAPED_QUOTE
+            self.scanned = after
+
+    def takes_all_of(self, chunk: str, length: int) -> bool:
+        """Whether a chunk, which makes the text this long, plainly only adds to the string."""
+        is_plain = self.quote == '"' and '"' not in chunk and "\\" not in chunk
+        if is_plain and self.scanned + len(chunk) == length and self.scanned > self.start:
+            self.scanned = length
+            return True
+        return False
+
+    def so_far(self, text: str) -> str:
+        raw = text[self.start : self.scanned]
+        if len(self.quote) > 1:
+            raw = raw.rstrip(self.quote)
+        return self.decode(without_half_escape(raw))[0] if "\\" in raw else raw
+
+    def decode(self, raw: str) -> tuple[str, StringMend | None]:
+        # Python writes a string in double quotes only when it holds a single one.
+        return unescape(raw, python=self.quote != '"' or "'" in raw)
+
+    def _close(self, text: str) -> bool:
+        if self.mend:
+            raw = text[self.start : self.scanned]
+            if "{" not in raw and _SWALLOWED_KEY.search(raw):
+                raise self.unclear()
+        return True
+
+    def _ends_earlier(self, text: str) -> bool:
+        """Whether the string was closed by another kind of quote, or after a path's backslash."""
+        if not self.context:
+            return False
+        for found in _OTHER_QUOTE.finditer(text, self.start, self.scanned):
+            is_escape = len(found[0]) > 1
+            if _SURELY_NEXT[self.context].match(text, found.end()):
+                raw = text[self.start : found.end() - 1]
+                if found[0] == "\\" + self.quote:
+                    if self.decode(raw[:-1])[1] is StringMend.LITERAL_BACKSLASHES:
+                        self.mend = StringMend.LITERAL_BACKSLASHES
+                elif not is_escape and raw.strip():
+                    self.mend = StringMend.MISMATCHED_QUOTES
+            if self.mend:
+                self.scanned, self.end = found.end() - 1, found.end()
+                return True
+            if not is_escape or found[0][1] in QUOTES:
+                return False
+        return False
+
+    def unclear(self) -> AmbiguousReplyError:
+        return AmbiguousReplyError(
+            'cannot tell where this string ends: close it, and write each quote inside it as \\"'
+        )

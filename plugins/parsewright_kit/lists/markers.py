@@ -1,0 +1,185 @@
+"""Groups lines into numbered or bulleted lists. Whole replies and streams both use it."""
+
+import re
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from textwrap import dedent
+from typing import NamedTuple
+
+from parsewright.text import FENCE, has_marker
+from parsewright_kit.lists import words
+
+_MARKER = re.compile(
+    r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣])"
+    r"|(?:\#{1,6} )?(?P<bold>\*\*)?(?:[(（](?=\d+[)）]))?"
+    r"(?:(?P<number>\d{1,7})(?:[.．](?![\d.])|[)）]|、(?!\d+、))|(?P<letter>[a-z][.)]|[A-Z]\))(?=\s))"
+    r"(?P<unbold>(?(bold)\*\*))?)[ \t]*+"
+)
+_RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+|</?(?:answer|list|output|result)>")
+_FENCE = re.compile(rf"[ \t]*+{FENCE}")
+_INLINE_MARKER = re.compile(
+    r"(?<![^\s,;，；。])[(（]?(\d{1,7})(?:[.)](?=\s|[^\x00-\x7f])|[、）])|•"
+)
+_ODD_MARKER = re.compile(
+    r"(?:(?:> |Step )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. |([①-⑳])|(\w)、"
+    r"|> [-*] |[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
+)
+_SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳", "一二三四五六七八九十")
+_CLEAN_LINE = r" (?:\*\*)?\w[^\n<`~]*+(?<!\s)"
+_CLEAN_NUMBERS = re.compile(rf"1\.{_CLEAN_LINE}(?:\n\d++\.{_CLEAN_LINE})++")
+_CLEAN_BULLETS = re.compile(rf"-{_CLEAN_LINE}(?:\n-{_CLEAN_LINE})++")
+_COUNTING = tuple(f"{number}." for number in range(1, 100))
+_LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
+
+
+class Line(NamedTuple):
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+class Marker(NamedTuple):
+    indent: int
+    number: int | None
+    """None for a bullet."""
+    rest: str
+    sign: str
+    """Its first character."""
+
+
+def read_marker(line: str) -> Marker | None:
+    found = _MARKER.match(line)
+    if not found or is_rule(line):
+        return None
+    rest = line[found.end() :].rstrip()
+    if found["bold"] and not found["unbold"]:
+        rest = "**" + rest
+    letter = ord(found["letter"][0].lower()) - ord("a") + 1 if found["letter"] else None
+    number = int(found["number"]) if found["number"] else letter
+    return Marker(len(found["indent"].expandtabs(4)), number, rest, line[found.end("indent")])
+
+
+def is_rule(line: str) -> bool:
+    return _RULE.fullmatch(line) is not None
+
+
+@dataclass(slots=True)
+class MarkedList:
+    start: int
+    end: int
+    marker: Marker
+    """That of the open item."""
+    finished: list[str] = field(default_factory=list)
+    below: list[str] = field(default_factory=list)
+    """The open item's lines after its first."""
+    has_inner_numbers: bool = False
+
+    def open_item(self) -> str:
+        if not self.below:
+            return self.marker.rest
+        below = dedent("\n".join(self.below))
+        return f"{self.marker.rest}\n{below}".strip()
+
+    def items(self) -> list[str]:
+        if not (self.finished or self.below):
+            return split_inline(self.marker)
+        return [*self.finished, self.open_item()]
+
+    def is_next(self, marker: Marker) -> bool:
+        """Whether a marker opens this list's next item."""
+        last = self.marker
+        is_nested = marker.indent > last.indent + 1
+        if last.number is None or marker.number is None:
+            return last.number is marker.number and not is_nested
+        if is_nested:
+            return marker.number == last.number + 1 and not self.has_inner_numbers
+        return marker.number >= last.number
+
+    def add(self, line: Line, marker: Marker | None, *, blanks: int) -> bool:
+        """Take a line if it belongs here. `blanks` counts the empty lines above it."""
+        if marker and self.is_next(marker):
+            if blanks and marker.number is None and marker.sign != self.marker.sign:
+                return False
+            self.finished.append(self.open_item())
+            self.marker, self.below, self.has_inner_numbers = marker, [], False
+        elif self._is_below(line.text, marker, blanks):
+            self.below += [""] * blanks + [line.text]
+            self.has_inner_numbers |= bool(marker and marker.number is not None)
+        else:
+            return False
+        self.end = line.end
+        return True
+
+    def _is_below(self, text: str, marker: Marker | None, blanks: int) -> bool:
+        indent = text[: len(text) - len(text.lstrip())]
+        if len(indent.expandtabs(4)) > self.marker.indent + bool(blanks):
+            return True
+        is_bullet_under_number = marker and marker.number is None and self.marker.number is not None
+        return bool(is_bullet_under_number) and not blanks
+
+
+class LineGroups:
+    """The marked lists in a text and the lines outside them, in order."""
+
+    def __init__(self) -> None:
+        self.parts: list[MarkedList | Line] = []
+        self.open: MarkedList | None = None
+        self._blanks = 0
+
+    def add(self, line: Line) -> None:
+        """Take a line that has no trailing space."""
+        if not line.text:
+            self._blanks += 1
+            return
+        marker, blanks, self._blanks = read_marker(line.text), self._blanks, 0
+        if self.open and self.open.add(line, marker, blanks=blanks):
+            return
+        if marker and (marker.number or 0) <= _LARGEST_FIRST_NUMBER:
+            self.open = MarkedList(line.start, line.end, marker)
+            self.parts.append(self.open)
+        else:
+            self.open = None
+            self.parts.append(line)
+
+
+def without_odd_markers(lines: list[str]) -> list[str] | None:
+    """Lines less markers such as "Step 1:" or "A.", which count only if all are in sequence."""
+    found = [match for line in lines if (match := _ODD_MARKER.match(line))]
+    if len(found) < len(lines):
+        return None
+    counters = [match[match.lastindex] if match.lastindex else "" for match in found]
+    in_digits = counters == [str(number + 1) for number in range(len(lines))]
+    if in_digits or any(sequence.startswith("".join(counters)) for sequence in _SEQUENCES):
+        return [match.string[match.end() :] for match in found]
+    return None
+
+
+def is_fence(line: str) -> bool:
+    return _FENCE.match(line) is not None
+
+
+def split_inline(first: Marker) -> list[str]:
+    """The items of a list that is written on one line, such as "1. wash 2. dry"."""
+    text, start = first.rest, 0
+    items: list[str] = []
+    for found in _INLINE_MARKER.finditer(text):
+        wanted = None if first.number is None else str(first.number + len(items) + 1)
+        if found[1] == wanted and found.start() > start:
+            items.append(text[start : found.start()].strip().rstrip(",;，；"))
+            start = found.end()
+    if len(items) == 1 and first.number and words.COUNTED.search(items[0][-16:]):
+        return [text]
+    return [*items, text[start:].strip()]
+
+
+def split_clean_lines(text: str, style: str) -> list[str] | None:
+    """The items of a reply that is nothing but plain lines, marked as `style` asks."""
+    is_numbered = style == "numbered"
+    if not (_CLEAN_NUMBERS if is_numbered else _CLEAN_BULLETS).fullmatch(text) or has_marker(text):
+        return None
+    markers, _, items = zip(*(line.partition(" ") for line in text.split("\n")), strict=True)
+    is_in_order = not is_numbered or markers == _COUNTING[: len(markers)]
+    return list(items) if is_in_order else None

@@ -1,0 +1,198 @@
+"""Fits data to a type: shapes convert it, then pydantic validates it."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import ValidationError
+from pydantic_core import SchemaValidator, to_jsonable_python
+
+from parsewright import NOTHING, Explanation, Mend, OutputParserException
+from parsewright.errors import Path, excerpt, format_path
+from parsewright.language import phrases
+from parsewright.text import Answer, Candidate, Rank, choose
+from parsewright_kit.json.find import WellFormed
+from parsewright_kit.scalar import Scalar, plain
+from parsewright_kit.typed.compiler import Compiler, Node, adapter_for
+from parsewright_kit.typed.conversions import fold, written
+from parsewright_kit.typed.fast import TYPE_NAME, DirectValidation
+from parsewright_kit.typed.scalar_root import is_scalar, read_scalar
+from parsewright_kit.typed.shapes import Entries, Items, Log, Problem, Record, describe, unwrapped
+
+Locate = Callable[[Path], int]
+
+_PROBLEMS_SHOWN = 5
+Kind = Literal["record", "map", "list", "scalar", "other"]
+_KINDS: dict[type, Kind] = {Record: "record", Entries: "map", Items: "list"}
+
+
+def _as_data(value: Any) -> Any:
+    return value.value if isinstance(value, Scalar) else to_jsonable_python(value)
+
+
+_as_json = json.JSONEncoder(default=_as_data, check_circular=False).encode
+
+
+class Misfit(Exception):
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = problems
+
+
+class Fitter:
+    def __init__(self, node: Node, validator: Any, *, gives_data: bool = False) -> None:
+        """With `gives_data`, a value that passes is returned as plain data."""
+        compiler = Compiler()
+        self.node = node
+        self.shape = compiler.compile(node, {})
+        self.kind: Kind = _KINDS.get(type(unwrapped(self.shape)), "other")
+        if is_scalar(self.shape):
+            self.kind = "scalar"
+        self.definitions = compiler.definitions
+        self.gives_data = gives_data
+        self._validator: SchemaValidator = validator
+        self._has_raw_validators = compiler.has_raw_validators
+        self._minds_unknown_keys = compiler.minds_unknown_keys and not compiler.has_open_records
+        self.direct = DirectValidation(node, validator, compiler, gives_data=gives_data)
+
+    @classmethod
+    def of(cls, target: Any, *, gives_data: bool = False) -> "Fitter":
+        adapter = adapter_for(target)
+        return cls(adapter.core_schema, adapter.validator, gives_data=gives_data)
+
+    def has_field(self, key: str) -> bool:
+        """Whether the type is a record that takes this key, in any spelling."""
+        root = unwrapped(self.shape)
+        return isinstance(root, Record) and root.field_for(key) is not None
+
+    def _relevant(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+        """Lower the rank of a broken candidate that has none of this type's keys."""
+        for candidate in candidates:
+            if candidate.error and candidate.error.path and self.kind == "record":
+                key, *below = map(str, candidate.error.path)
+                is_wrapped = fold(key) in phrases("envelopes") or (
+                    key == "properties" and len(below) < 2
+                )
+                if not (is_wrapped or any(map(self.has_field, [key, *(candidate.value or ())]))):
+                    candidate.rank = min(candidate.rank, Rank.EXAMPLE)
+            yield candidate
+
+    def choose(
+        self, answer: Answer, candidates: Iterable[Candidate], syntax: str
+    ) -> Explanation[Any]:
+        """The one candidate that fits or, for a type that is one scalar, what the prose says."""
+        if self.kind == "scalar":
+            answer.require_ending()
+            return self.fit_candidate(read_scalar(answer, self.shape), explaining=answer.explaining)
+        fit = partial(self.fit_candidate, explaining=answer.explaining)
+        return choose(answer, self._relevant(candidates), f"{self.shape.expected} in {syntax}", fit)
+
+    def fit_candidate(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
+        """A candidate's value as the type, or raise `OutputParserException`."""
+        if isinstance(candidate, WellFormed) and not explaining:
+            value = self.direct.from_well_formed(candidate.source)
+            if value is not NOTHING:
+                return Explanation(value, (candidate.start, candidate.end))
+        locate = candidate.locate or (lambda _: candidate.start)
+        try:
+            value, log = self.fit(candidate.value)
+        except Misfit as misfit:
+            raise _error(misfit.problems, locate) from misfit.__cause__
+        ignored = (("ignored key", path) for path in log.ignored_keys)
+        mends = [*log.mends, *ignored] if explaining else log.mends[:1]
+        placed = [
+            Mend(name, locate(path) if explaining else candidate.start, path)
+            for name, path in mends
+        ]
+        return Explanation(value, (candidate.start, candidate.end), [*candidate.mends, *placed])
+
+    def fit(self, data: Any) -> tuple[Any, Log]:
+        """The value and the conversions that it took, or raise `Misfit`."""
+        if self._has_raw_validators:
+            try:
+                return self._fit(data, Log(spares_validators=True))
+            except Misfit:
+                pass
+        return self._fit(data, Log())
+
+    def _fit(self, data: Any, log: Log) -> tuple[Any, Log]:
+        path: Path = ()
+        if key := self._envelope(data):
+            data, path = data[key], (key,)
+            log.mends.append((f"unwrapped {excerpt(key)}", ()))
+        if isinstance(root := unwrapped(self.shape), Record) and isinstance(data, dict):
+            _require_an_instance(root, data, log)
+        data = self.shape.fit(data, path, log)
+        if log.problems:
+            raise Misfit(log.problems)
+        # As JSON, so that a strict model takes a date or an enum from text.
+        source = _as_json(data)
+        try:
+            value = self._validated(source, log)
+        except ValidationError as error:
+            raise Misfit([_problem(fault, data, path) for fault in error.errors()]) from error
+        except Exception as error:
+            raise Misfit(
+                [Problem(f"validation failed with {excerpt(error, 200)}", path)]
+            ) from error
+        return json.loads(source) if self.gives_data else value, log
+
+    def _validated(self, source: str, log: Log) -> Any:
+        # Left to itself, pydantic may pick a member of a union that drops keys.
+        if self._minds_unknown_keys and not log.ignored_keys:
+            with suppress(ValidationError):
+                return self._validator.validate_json(source, extra="forbid")
+        return self._validator.validate_json(source)
+
+    def _envelope(self, data: Any) -> str | None:
+        """The one key of an object that only wraps the answer, as in `{"result": {...}}`."""
+        if not (isinstance(data, dict) and len(data) == 1):
+            return None
+        [(key, inner)] = data.items()
+        root = unwrapped(self.shape)
+        if isinstance(root, Record) and isinstance(inner, dict) and not root.field_for(key):
+            return key if fold(key) in (*phrases("envelopes"), fold(root.title)) else None
+        if (
+            isinstance(root, Items)
+            and isinstance(inner, list)
+            and fold(key) in phrases("envelopes")
+        ):
+            item = unwrapped(root.rest)
+            return None if isinstance(item, Record) and item.field_for(key) else str(key)
+        return None
+
+
+def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None:
+    is_echo = TYPE_NAME in map(written, data.values()) and all(
+        plain(each) in (TYPE_NAME, [TYPE_NAME]) for each in data.values()
+    )
+    # A lone quoted "string" may well be the answer.
+    if is_echo and list(data.values()) != [TYPE_NAME]:
+        raise Misfit([Problem("expected data, found the type names of the instructions", ())])
+    # A validator may rename keys, but must not turn a stray object into all defaults.
+    is_all_optional = not any(field.is_required for field in record.fields)
+    if log.spares_validators and is_all_optional and not any(map(record.field_for, data)):
+        raise Misfit([Problem("no known key", ())])
+
+
+def _problem(fault: Any, data: Any, path: Path) -> Problem:
+    """A pydantic error, with a path that leaves out the names of union members."""
+    for step in fault["loc"]:
+        is_index = isinstance(data, list) and isinstance(step, int) and step < len(data)
+        if is_index or (isinstance(data, dict) and step in data):
+            data, path = data[step], (*path, step)
+    if fault["type"] == "missing":
+        return Problem("missing", (*path, *fault["loc"][-1:]))
+    message = excerpt(fault["msg"].removeprefix("Value error, ").rstrip(", "), 300)[1:-1]
+    return Problem(f"{message}, found {describe(fault['input'])}", path)
+
+
+def _error(problems: Sequence[Problem], locate: Locate) -> OutputParserException:
+    lines = [
+        f"{format_path(path)}: {problem}" if path else problem
+        for problem, path, _ in problems[:_PROBLEMS_SHOWN]
+    ]
+    more = ["and more"] if len(problems) > _PROBLEMS_SHOWN else []
+    path = problems[0].path
+    return OutputParserException("; ".join(lines + more), offset=locate(path), path=path)

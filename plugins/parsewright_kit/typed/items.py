@@ -1,0 +1,57 @@
+"""Validates the items of one list in a type, one at a time."""
+
+from typing import Any
+
+from pydantic_core import SchemaValidator
+
+from parsewright import NOTHING, OutputParserException
+from parsewright_kit.typed.compiler import Node, accepted_keys, fields_of
+from parsewright_kit.typed.fitter import Fitter, Misfit
+
+_TRANSPARENT = {"definitions", "default", "nullable", "model", "dataclass"}
+
+
+class TypedItems:
+    """The rules for the items of a list in a typed value."""
+
+    def __init__(self, items: Fitter) -> None:
+        self._items = items
+
+    @classmethod
+    def at(cls, whole: Fitter, at: tuple[str, ...]) -> "TypedItems | None":
+        """None where there is no such list, or a validator might replace its items."""
+        node, keys = whole.node, list(at)
+        config: Any = {}
+        while node["type"] != "list" or keys:
+            kind, config = node["type"], node.get("config", config)
+            if kind == "definition-ref":
+                node = whole.definitions[node["schema_ref"]]
+            elif kind in _TRANSPARENT or (kind == "function-after" and keys):
+                node = node["schema"]
+            elif "fields" in node and keys and (field := _field(node, keys.pop(0), config)):
+                node = field["schema"]
+            else:
+                return None
+        bare: Any = {"type": "list", "items_schema": node.get("items_schema", {"type": "any"})}
+        if whole.definitions:
+            definitions = list(whole.definitions.values())
+            bare = {"type": "definitions", "schema": bare, "definitions": definitions}
+        validator = SchemaValidator(bare, config)
+        return cls(Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data))
+
+    def decode(self, array: str) -> list[Any] | None:
+        items = self._items.direct.from_well_formed(array)
+        return None if items is NOTHING else list(items)
+
+    def convert(self, item: Any) -> Any:
+        try:
+            return self._items.fit([item])[0][0]
+        except Misfit as misfit:
+            raise OutputParserException(misfit.problems[0].text) from None
+
+
+def _field(node: Node, key: str, config: Node) -> Node | None:
+    for name, field in fields_of(node).items():
+        if key in accepted_keys(name, field, config)[0]:
+            return field
+    return None

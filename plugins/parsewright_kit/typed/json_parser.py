@@ -1,0 +1,80 @@
+"""The base of parsers that read JSON, with a type or without."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+from parsewright import NOTHING, AnswerParser, Explanation, Follower
+from parsewright.text import Answer, Candidate, choose
+from parsewright_kit.json import JsonFollower, find_json
+from parsewright_kit.json.fast.decode import decode_mending
+from parsewright_kit.json.fast.lone_value import lone_value
+from parsewright_kit.json.follow import JsonItemFollower
+from parsewright_kit.json.strict import decode
+from parsewright_kit.scalar import plain
+from parsewright_kit.typed.fitter import Fitter
+from parsewright_kit.typed.items import TypedItems
+from parsewright_kit.typed.outline import Outline
+
+T = TypeVar("T")
+
+_OPENERS = {"record": "{", "map": "{", "list": "["}
+
+
+class JsonParser(AnswerParser[T]):
+    """Reads JSON, and fits it to a type if `json_fitter` gives one."""
+
+    _syntax: ClassVar[str] = "JSON"
+    _judges_cut_replies: ClassVar[bool] = True
+    _reads_with: ClassVar[tuple[str, ...]] = ("read", "candidates")
+
+    @cached_property
+    def json_fitter(self) -> Fitter | None:
+        return None
+
+    def candidates(self, answer: Answer) -> Iterable[Candidate]:
+        return find_json(answer, exact=self.json_fitter is not None)
+
+    def sketch(self, outline: Outline) -> str:
+        return outline.as_json()
+
+    def read(self, answer: Answer) -> Explanation[T]:
+        if (fitter := self.json_fitter) is None:
+            return choose(answer, self.candidates(answer), self._syntax)
+        return fitter.choose(answer, self.candidates(answer), self._syntax)
+
+    def shortcut(self, text: str) -> tuple[T, bool] | None:
+        source = lone_value(text)
+        if not source:
+            return None
+        if (fitter := self.json_fitter) is None:
+            return decode_mending(source)
+        if (value := fitter.direct.from_text(source)) is not NOTHING:
+            return value, False
+        if not (found := decode_mending(source)):
+            return None
+        data, is_mended = found
+        value = fitter.direct.from_data(data, None if is_mended else source)
+        return None if value is NOTHING else (value, is_mended)
+
+    def follow(self) -> Follower:
+        if (fitter := self.json_fitter) is None:
+            return JsonFollower()
+        if fitter.kind == "scalar":
+            return Follower()
+        return JsonFollower(_OPENERS.get(fitter.kind, "{["), is_typed=True)
+
+    def follow_items(self, at: tuple[str, ...]) -> Follower:
+        rules = TypedItems.at(self.json_fitter, at) if self.json_fitter else _PlainItems()
+        return JsonItemFollower(at, rules) if rules else Follower()
+
+
+class _PlainItems:
+    def decode(self, array: str) -> list[Any] | None:
+        try:
+            return list(decode(array))
+        except ValueError:
+            return None
+
+    def convert(self, item: Any) -> Any:
+        return plain(item)

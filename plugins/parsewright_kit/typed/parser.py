@@ -1,0 +1,124 @@
+"""The options that every typed parser shares."""
+
+import builtins
+import copy
+from abc import abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from parsewright import AnswerParser, Explanation, SpecError
+from parsewright.text import Answer, Candidate
+from parsewright_kit.typed.fitter import Fitter
+from parsewright_kit.typed.outline import Outline
+from parsewright_kit.typed.stored.keywords import Schema
+from parsewright_kit.typed.stored.restore import checked_type, restore
+
+T = TypeVar("T")
+
+
+class TypedParser(AnswerParser[T]):
+    """A parser whose result has a type: `pydantic_object` in code, `schema` in a spec.
+
+    A subclass names its `_syntax`, and writes `candidates` and `sketch`.
+    """
+
+    _syntax: ClassVar[str]
+    _request: ClassVar[str] = "typed"
+    """The name of the text that comes before the sketch."""
+    _needs_type: ClassVar[bool] = True
+    _reads_with: ClassVar[tuple[str, ...]] = ("read", "candidates")
+
+    pydantic_object: Annotated[SkipJsonSchema[Any], Field(exclude=True)] = None
+    stored_schema: Annotated[Schema | None, Field(alias="schema", repr=False)] = None
+    models: Annotated[SkipJsonSchema[tuple[Any, ...]], Field(exclude=True, repr=False)] = ()
+
+    @abstractmethod
+    def candidates(self, answer: Answer) -> Iterable[Candidate]:
+        """Each stretch of the answer that may be the value, with its data or its error."""
+
+    @abstractmethod
+    def sketch(self, outline: Outline) -> str:
+        """The type's form in this syntax, for the instructions."""
+
+    def read(self, answer: Answer) -> Explanation[T]:
+        return self.fitter.choose(answer, self.candidates(answer), self._syntax)
+
+    def get_format_instructions(self) -> str:
+        outline = self.outline(self.language)
+        request = self.wording(self._request, syntax=self._syntax)
+        return "\n".join(filter(None, [outline.notes, request, self.sketch(outline)]))
+
+    def outline(self, language: str) -> Outline:
+        return Outline.of(self.described, language)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _restore_type(cls, options: Any, info: ValidationInfo) -> Any:
+        if not isinstance(options, dict):
+            return options
+        if options.get("schema") is None:
+            parameters = cls.__pydantic_generic_metadata__["args"]
+            return {"pydantic_object": parameters[0], **options} if parameters else options
+        if options.get("pydantic_object") is not None:
+            raise SpecError("give either pydantic_object or schema, not both")
+        target, schema, models = restore(options["schema"], info, ("schema",))
+        return {**options, "pydantic_object": target, "schema": schema, "models": models}
+
+    @field_validator("pydantic_object")
+    @classmethod
+    def _check_type(cls, target: Any) -> Any:
+        return None if target is None else checked_type(target)
+
+    @model_validator(mode="after")
+    def _require_type(self) -> Self:
+        if self._needs_type and self.pydantic_object is None:
+            raise SpecError("this option is required (in code, pydantic_object)", ("schema",))
+        return self
+
+    @cached_property
+    def fitter(self) -> Fitter:
+        return Fitter.of(Any if self.pydantic_object is None else self.pydantic_object)
+
+    @cached_property
+    def described(self) -> Schema:
+        """The schema that the format instructions are written from."""
+        from parsewright_kit.typed.stored.export import describe_type
+
+        if self.stored_schema is not None or self.pydantic_object is None:
+            return self.stored_schema or {}
+        return describe_type(self.pydantic_object)
+
+    def spec_options(self) -> builtins.dict[str, Any]:
+        from parsewright_kit.typed.stored.export import export
+
+        schema = copy.deepcopy(self.stored_schema)
+        if schema is None and self.pydantic_object is not None:
+            schema = export(self.pydantic_object)
+        return {**super().spec_options(), "schema": schema}
+
+    def model_copy(self, *, update: Any = None, deep: bool = False) -> Self:
+        if update and "pydantic_object" in update:
+            update = {**update, "stored_schema": None}
+        return super().model_copy(update=update, deep=deep)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, TypedParser) and (self.stored_schema or other.stored_schema):
+            mine, theirs = ((type(p), p.spec_options(), p.models) for p in (self, other))
+            return mine == theirs
+        return super().__eq__(other)
+
+    __hash__ = AnswerParser.__hash__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A rebuilt class cannot be pickled, so its schema goes instead."""
+        if self.stored_schema is None:
+            return super().__reduce__()
+        return from_options, (type(self), self.spec_options(), self.models)
+
+
+def from_options(cls: Any, options: dict[str, Any], models: tuple[Any, ...]) -> Any:
+    return cls.model_validate(options, context={"models": models})

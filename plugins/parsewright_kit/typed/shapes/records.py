@@ -1,0 +1,110 @@
+"""The shape of an object with named fields."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from parsewright.errors import Path, excerpt
+from parsewright.text import is_same
+from parsewright_kit.typed.conversions import fold
+from parsewright_kit.typed.shapes.base import Log, Shape
+
+SCHEMA_KEYWORDS = {"type", "required", "title", "description", "additionalProperties", "$defs"}
+SCHEMA_KEYWORDS |= {"properties", "$schema", "definitions"}
+
+
+@dataclass(eq=False)
+class Field:
+    keys: list[str]
+    """The keys that it is read from, the usual one first."""
+    shape: Shape
+    is_required: bool
+
+
+@dataclass(eq=False)
+class Record(Shape):
+    """An object with named fields."""
+
+    title: str = ""
+    fields: list[Field] = field(default_factory=list)
+    extra: str = "ignore"
+
+    @cached_property
+    def _by_key(self) -> dict[str, Field]:
+        return {key: each for each in self.fields for key in each.keys}
+
+    @cached_property
+    def _by_folded_key(self) -> dict[str, Field | None]:
+        found: dict[str, Field | None] = {}
+        for key, each in self._by_key.items():
+            found[fold(key)] = each if found.get(fold(key), each) is each else None
+        return found
+
+    def field_for(self, key: str) -> Field | None:
+        exact = self._by_key.get(key)
+        return exact if exact or self.is_strict else self._by_folded_key.get(fold(key))
+
+    def fit(self, value: Any, path: Path, log: Log) -> Any:
+        if not isinstance(value, dict):
+            value = self.unpacked(value, path, log)
+            if not isinstance(value, dict):
+                return self.refuse(value, path, log)
+        if "properties" in value and self._is_wrapped_like_a_schema(value):
+            if all(map(_is_schema, value["properties"].values())):
+                log.report("expected data, found a copy of the schema", path)
+                return value
+            log.mends.append(('unwrapped "properties"', path))
+            value, path = value["properties"], (*path, "properties")
+        fitted: dict[str, Any] = {}
+        given: dict[Field, Any] = {}
+        by_key = self._by_key
+        for key, member in value.items():
+            here = (*path, key)
+            if known := by_key.get(key):
+                member = known.shape.fit(member, here, log)
+            elif (known := self.field_for(key)) and value.keys().isdisjoint(known.keys):
+                key, member = known.keys[0], known.shape.fit(member, here, log)
+                log.mends.append(("key in another spelling", here))
+            else:
+                self._note_extra(here, log)
+                fitted[key] = member
+                continue
+            if known in given and not is_same(given[known], member):
+                log.report(f"{known.keys[0]!r} is given twice, with different values", here)
+            fitted[key] = given[known] = member
+        if len(given) < len(self.fields):
+            self._note_missing(value, given, path, log)
+        return fitted
+
+    def _is_wrapped_like_a_schema(self, value: dict[str, Any]) -> bool:
+        inner = value["properties"]
+        return (
+            isinstance(inner, dict)
+            and "properties" not in self._by_key
+            and value.keys() <= SCHEMA_KEYWORDS
+            and any(map(self.field_for, inner))
+        )
+
+    def _note_extra(self, path: Path, log: Log) -> None:
+        if self.extra == "forbid":
+            log.report(f"unexpected key; expected only {self._key_names()}", path)
+        elif self.extra == "ignore":
+            log.ignored_keys.append(path)
+
+    def _note_missing(
+        self, value: dict[str, Any], given: dict[Field, Any], path: Path, log: Log
+    ) -> None:
+        if value and not given:
+            found = excerpt(list(value))
+            log.report(f"expected an object with the keys {self._key_names()}, found {found}", path)
+            return
+        for each in self.fields:
+            if each.is_required and each not in given:
+                log.report(f"missing; expected {each.shape.expected}", (*path, each.keys[0]))
+
+    def _key_names(self) -> str:
+        return excerpt([each.keys[0] for each in self.fields], 200)
+
+
+def _is_schema(value: Any) -> bool:
+    return isinstance(value, dict) and not value.keys().isdisjoint(("type", "$ref", "anyOf"))

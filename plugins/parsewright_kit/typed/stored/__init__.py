@@ -1,0 +1,1 @@
+"""A type as the JSON Schema in a spec, and back."""

@@ -1,0 +1,166 @@
+"""The parts of a rebuilt type that hold no other schema: scalars, options, names, defaults."""
+
+import enum
+import json
+import keyword
+import re
+from typing import Any, Literal
+
+from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
+from typing_extensions import TypedDict
+
+from parsewright import NOTHING, SpecError
+from parsewright.errors import Path, did_you_mean, excerpt
+from parsewright_kit.scalar import read_number
+from parsewright_kit.typed.conversions import to_boolean, to_number
+from parsewright_kit.typed.stored import keywords
+from parsewright_kit.typed.stored.keywords import NOTES, Schema
+
+_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
+_SIZES = {"int32", "int64", "float", "double"}
+_EMAIL = r"^[^@\s]+@[^@\s]+\.[^@\s]+$"
+_RESERVED = {name for name in dir(BaseModel) if name.startswith("model_")} | {"Config"}
+_Literal: Any = Literal
+
+
+def check_keywords(schema: Schema, allowed: set[str], path: Path) -> None:
+    for word, value in schema.items():
+        is_known = word in keywords.KNOWN
+        if word in allowed or word in NOTES or (word.startswith("x-") and not is_known):
+            continue
+        if word == "required":
+            reason = "name a required property in its object's list, `required: [...]`"
+        elif is_known:
+            reason = "this keyword cannot be enforced here"
+        elif isinstance(value, dict) and "type" in value and word not in ("not", "contains"):
+            reason = "unknown keyword; a field belongs under 'properties'"
+        else:
+            reason = f"unknown keyword; {did_you_mean(word, allowed | NOTES)}"
+        raise SpecError(reason, (*path, word))
+
+
+def implied_type(schema: Schema) -> str | None:
+    if "properties" in schema:
+        return "object"
+    return "array" if "items" in schema else None
+
+
+def bound(schema: Schema, word: str, path: Path) -> int | float:
+    """A bound. A YAML file keeps `0.50` as text, and a database may write `2` as `2.0`."""
+    number = read_number(str(schema[word]))
+    if number is None:
+        raise SpecError(f"expected a number, found {excerpt(schema[word])}", (*path, word))
+    return int(number) if number % 1 == 0 else number
+
+
+def scalar_type(schema: Schema, kind: str, path: Path, rules: dict[str, Any]) -> Any:
+    name = schema.get("format")
+    if name is None or name in _SIZES or kind in ("boolean", "null"):
+        return _TYPES[kind]
+    if name == "email":
+        rules.setdefault("pattern", _EMAIL)
+        return str
+    if name not in keywords.FORMATS:
+        hint = did_you_mean(str(name), [*keywords.FORMATS, "email"])
+        raise SpecError(f"unknown format {excerpt(name)}; {hint}", (*path, "format"))
+    if name == "uri":
+        rules.pop("min_length", None)
+        if schema.get("x-python") in keywords.URLS:
+            rules.clear()
+            return keywords.URLS[schema["x-python"]]
+    return keywords.FORMATS[name]
+
+
+def options_type(schema: Schema, title: str | None, path: Path) -> Any:
+    values = schema["enum"] if "enum" in schema else [schema["const"]]
+    if not (isinstance(values, list) and values) or any(isinstance(v, dict | list) for v in values):
+        raise SpecError("expected a list of scalars", (*path, "enum"))
+    values = [_as_declared(value, schema.get("type"), (*path, "enum")) for value in values]
+    if title is None:
+        return _Literal[tuple(values)]
+    names = schema.get("x-names", [])
+    if len(names) != len(values) or not all(re.fullmatch(r"[^\W\d_]\w*", name) for name in names):
+        names = [f"OPTION_{number}" for number in range(1, len(values) + 1)]
+    kinds = set(map(type, values))
+    mixin: Any = {"type": kinds.pop()} if kinds in ({str}, {int}) else {}
+    make_enum: Any = enum.Enum
+    return make_enum(class_name(title), list(zip(names, values, strict=True)), **mixin)
+
+
+def field_name(key: str, schema: Schema, taken: set[str]) -> str:
+    """A name for a field that is safe on a model. The key becomes its alias if they differ."""
+    name = re.sub(r"\W", "_", str(schema.get("x-name", key))).lstrip("_")
+    name = name if name.isidentifier() else f"field_{name}"
+    while name in taken or keyword.iskeyword(name) or name in _RESERVED:
+        name += "_"
+    return name
+
+
+def class_name(title: str) -> str:
+    return re.sub(r"\W", "_", title)
+
+
+def typed_default(built: Any, schema: Schema, path: Path) -> Any:
+    """A default as its field's type. Like pydantic, it need not meet the constraints."""
+    default = schema.get("default")
+    if "format" not in schema:
+        default = _as_declared(default, schema.get("type"), (*path, "default"))
+    if default is None or type(default) is built:
+        return default
+    try:
+        return TypeAdapter(built).validate_json(json.dumps(default))
+    except (ValidationError, PydanticUserError):
+        return default
+
+
+def _as_declared(value: Any, kind: Any, path: Path) -> Any:
+    """A YAML file gives `0.50` as text and `10001` as a number, whatever the type says."""
+    if kind == "string" and isinstance(value, int | float):
+        return json.dumps(value)
+    if kind in ("integer", "number", "boolean") and isinstance(value, str):
+        converted = to_boolean(value) if kind == "boolean" else to_number(value)
+        if converted is NOTHING:
+            raise SpecError(f"expected a value of type {kind}, found {excerpt(value)}", path)
+        return converted
+    return value
+
+
+def flag(schema: Schema, word: str, path: Path) -> bool:
+    value = schema.get(word, False)
+    return bool(
+        value if isinstance(value, bool) else _as_declared(str(value), "boolean", (*path, word))
+    )
+
+
+def extra_rule(schema: Schema, path: Path) -> Schema | bool | None:
+    rule = schema.get("additionalProperties")
+    is_flag = rule is not None and not isinstance(rule, dict)
+    return flag(schema, "additionalProperties", path) if is_flag else rule
+
+
+def checked_class(cls: Any, schema: Schema, path: Path) -> Any:
+    """A user's class, if it has the fields that the spec's instructions ask the model for."""
+    if fields := getattr(cls, "__pydantic_fields__", None):
+        given = {
+            m.get("x-name", k) for k, m in schema.get("properties", {}).items() if m is not True
+        }
+        known = {*fields, *(field.alias for field in fields.values())}
+        missing = [n for n, f in fields.items() if f.is_required() and not given & {n, f.alias}]
+        if "properties" in schema and (differing := [*sorted(given - known), *missing]):
+            reason = f"the class {cls.__name__} in models= differs from the spec in {differing}"
+            raise SpecError(reason, path)
+    return cls
+
+
+def require_unique(items: Any) -> Any:
+    if len({json.dumps(item, sort_keys=True) for item in to_jsonable_python(items)}) < len(items):
+        raise ValueError("the items should all differ")
+    return items
+
+
+def typed_dict(title: str, annotations: dict[str, Any], config: Any) -> Any:
+    make: Any = TypedDict
+    built = make(class_name(title), annotations)
+    built.__pydantic_config__ = config
+    return built

@@ -1,0 +1,1 @@
+"""Parsers that read one format each."""

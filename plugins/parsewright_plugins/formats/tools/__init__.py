@@ -1,0 +1,165 @@
+"""Tool calls, as plain data or as instances of the tools' models."""
+
+import builtins
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from parsewright import AnswerParser, Explanation, Follower, Mend, OutputParserException, hookimpl
+from parsewright.errors import did_you_mean, excerpt
+from parsewright.text import Answer
+from parsewright_kit.typed import JsonParser, TypedParser
+from parsewright_plugins.formats.tools.calls import Call, find_calls
+from parsewright_plugins.formats.tools.follow import Partial, ToolFollower
+from parsewright_plugins.formats.tools.items import ToolItemFollower
+
+_FORM = '<tool_call>{"name": string, "arguments": object}</tool_call>'
+
+
+class _Arguments(JsonParser[Any], TypedParser[Any]):
+    """Holds one tool's type, in code and in a spec."""
+
+
+@dataclass(frozen=True)
+class _Tool:
+    arguments: _Arguments
+
+    @cached_property
+    def name(self) -> str:
+        return self.arguments.outline(self.arguments.language).name
+
+    def describe(self, language: str) -> str:
+        outline = self.arguments.outline(language)
+        about = f" ({outline.notes})" if outline.notes else ""
+        return f"{self.name}{about} {self.arguments.sketch(outline)}"
+
+
+class _ToolsParser(AnswerParser[Any]):
+    _judges_cut_replies: ClassVar[bool] = True
+    _is_typed: ClassVar[bool] = False
+
+    return_id: bool = False
+    first_tool_only: bool = False
+
+    @abstractmethod
+    def _tool_lines(self) -> list[str]:
+        """What the instructions say of each tool."""
+
+    @abstractmethod
+    def _result(self, call: Call, answer: Answer) -> Explanation[Any]: ...
+
+    def read(self, answer: Answer) -> Explanation[Any]:
+        calls = find_calls(answer, exact=self._is_typed)
+        results = [self._result(call, answer) for call in calls]
+        mends: list[Mend] = [mend for result in results for mend in result.mends]
+        span = (results[0].span[0], results[-1].span[1])
+        return Explanation(self._one_or_all([result.value for result in results]), span, mends)
+
+    def follow(self) -> Follower:
+        return ToolFollower(lambda calls: self._one_or_all([*map(self._as_data, calls)]))
+
+    def follow_items(self, at: tuple[str, ...]) -> Follower:
+        return Follower() if at or self.first_tool_only else ToolItemFollower(self.parse)
+
+    def get_format_instructions(self) -> str:
+        request, lines = self.wording("tools", form=_FORM), self._tool_lines()
+        return "\n".join([request, self.wording("tools.heading"), *lines]) if lines else request
+
+    def _one_or_all(self, results: list[Any]) -> Any:
+        return results[0] if self.first_tool_only else results
+
+    def _as_data(self, call: Partial) -> builtins.dict[str, Any]:
+        name, call_id, arguments = call
+        return {"args": arguments, "type": name, **({"id": call_id} if self.return_id else {})}
+
+
+class JsonOutputToolsParser(_ToolsParser):
+    """Each call as `{"type": name, "args": {...}}`."""
+
+    _type: ClassVar[str] = "json_tools"
+
+    tools: list[str] | None = None
+    """The names that may be called. By default, any."""
+
+    @field_validator("tools", mode="before")
+    @classmethod
+    def _names_of_classes(cls, tools: Any) -> Any:
+        if not isinstance(tools, list | tuple):
+            return tools
+        return [_name_of(tool) if isinstance(tool, type) else tool for tool in tools]
+
+    def _tool_lines(self) -> list[str]:
+        return self.tools or []
+
+    def _result(self, call: Call, answer: Answer) -> Explanation[Any]:
+        if self.tools is not None and call.name not in self.tools:
+            raise _unknown(call, self.tools)
+        arguments = call.arguments
+        value = self._as_data((call.name, call.id, arguments.value))
+        return Explanation(value, (arguments.start, arguments.end), arguments.mends)
+
+
+class PydanticToolsParser(_ToolsParser):
+    """Each call as an instance of the model that has the tool's name."""
+
+    _type: ClassVar[str] = "pydantic_tools"
+    _is_typed: ClassVar[bool] = True
+
+    readers: Annotated[list[Any], Field(alias="tools", min_length=1, exclude=True)]
+    """Given as `tools`: model classes in code, JSON Schemas with a title in a spec."""
+
+    @field_validator("readers")
+    @classmethod
+    def _read_with_parsers(cls, tools: list[Any], info: ValidationInfo) -> list[Any]:
+        options = ({"schema" if isinstance(t, dict) else "pydantic_object": t} for t in tools)
+        readers = [_Tool(_Arguments.model_validate(o, context=info.context)) for o in options]
+        names = [reader.name for reader in readers]
+        if "" in names or len(set(names)) < len(names):
+            raise ValueError("each tool needs a title of its own")
+        return readers
+
+    @property
+    def tools(self) -> list[Any]:
+        return [reader.arguments.pydantic_object for reader in self.readers]
+
+    @cached_property
+    def _by_name(self) -> builtins.dict[str, _Tool]:
+        return {reader.name: reader for reader in self.readers}
+
+    def spec_options(self) -> builtins.dict[str, Any]:
+        schemas = [reader.arguments.spec_options()["schema"] for reader in self.readers]
+        return {**super().spec_options(), "tools": schemas}
+
+    def _tool_lines(self) -> list[str]:
+        return [reader.describe(self.language) for reader in self.readers]
+
+    def _result(self, call: Call, answer: Answer) -> Explanation[Any]:
+        reader = self._by_name.get(call.name)
+        if reader is None:
+            raise _unknown(call, list(self._by_name))
+        arguments = call.arguments
+        try:
+            return reader.arguments.fitter.fit_candidate(arguments, explaining=answer.explaining)
+        except OutputParserException as error:
+            error.args = (f"in the arguments of {excerpt(call.name)}: {error.reason}",)
+            error.offset = arguments.start if arguments.end else None
+            raise
+
+
+def _name_of(tool: type) -> str:
+    return str(getattr(tool, "model_config", {}).get("title") or tool.__name__)
+
+
+def _unknown(call: Call, names: list[str]) -> OutputParserException:
+    reason = f"unknown tool {excerpt(call.name)}; {did_you_mean(call.name, names)}"
+    return OutputParserException(
+        reason, offset=call.arguments.start if call.arguments.end else None
+    )
+
+
+@hookimpl
+def parsewright_parsers() -> list[type[_ToolsParser]]:
+    return [JsonOutputToolsParser, PydanticToolsParser]

@@ -1,0 +1,133 @@
+"""XML replies, as nested data or as a typed value."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, ClassVar, Literal
+from xml.etree.ElementTree import Element
+
+from parsewright import ChunkKind, Explanation, Follower, OutputParserException, hookimpl
+from parsewright.errors import Path, excerpt
+from parsewright.text import Answer, Candidate, choose
+from parsewright_kit.typed import Children, Outline, TypedParser
+from parsewright_plugins.formats.xml.data import as_xmltodict, ordered, untyped
+from parsewright_plugins.formats.xml.find import XmlFinder, lone_element
+from parsewright_plugins.formats.xml.follow import (
+    DictFollower,
+    OrderedFollower,
+    OrderedItemFollower,
+    TypedFollower,
+)
+from parsewright_plugins.formats.xml.sketch import sketch_lines
+
+
+class XMLOutputParser(TypedParser[Any]):
+    """XML in LangChain's shape, in xmltodict's, or as an instance of `pydantic_object`."""
+
+    _type: ClassVar[str] = "xml"
+    _syntax: ClassVar[str] = "XML"
+    _needs_type: ClassVar[bool] = False
+    _judges_cut_replies: ClassVar[bool] = True
+
+    tags: list[str] | None = None
+    """Tags to name in the instructions. A document that has none of them is no answer."""
+    shape: Literal["langchain", "dict"] = "langchain"
+    parser: Literal["defusedxml", "xml"] = "defusedxml"
+    """LangChain's option. Either way, entity definitions are refused."""
+
+    def candidates(self, answer: Answer) -> Iterable[Candidate]:
+        finder = XmlFinder(answer)
+        if self.pydantic_object is None:
+            return finder.candidates()
+        return (self._for_type(found, finder.offsets) for found in finder.candidates())
+
+    def read(self, answer: Answer) -> Explanation[Any]:
+        return choose(
+            answer,
+            self.candidates(answer),
+            self._syntax,
+            lambda candidate: self._fit(candidate, explaining=answer.explaining),
+        )
+
+    def shortcut(self, text: str) -> tuple[Any, bool] | None:
+        root = lone_element(text)
+        if root is None:
+            return None
+        try:
+            if self._is_ordered and not self.tags:
+                return {root.tag: ordered(root, is_bare="=" not in text)}, False
+            candidate = Candidate(0, 0, root)
+            if self.pydantic_object is not None:
+                candidate = self._for_type(candidate, {})
+            found = self._fit(candidate, explaining=False)
+        except (OutputParserException, RecursionError):
+            return None
+        return found.value, bool(found.mends)
+
+    def _for_type(self, candidate: Candidate, offsets: dict[Element, int]) -> Candidate:
+        if candidate.error:
+            return candidate
+        root: Element = candidate.value
+        data, has_field = untyped(root), self.fitter.has_field
+        if has_field(root.tag) and not (isinstance(data, dict) and any(map(has_field, data))):
+            data = Children({root.tag: data})
+        return replace(
+            candidate, value=data, locate=lambda path: offsets.get(_element_at(root, path), 0)
+        )
+
+    def _fit(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
+        if self.pydantic_object is not None:
+            return self.fitter.fit_candidate(candidate, explaining=explaining)
+        root: Element = candidate.value
+        self._require_a_tag(root, candidate.start)
+        value = {root.tag: ordered(root)} if self._is_ordered else as_xmltodict(root)
+        return Explanation(value, (candidate.start, candidate.end), candidate.mends)
+
+    def _require_a_tag(self, root: Element, offset: int) -> None:
+        tags = {tag.casefold() for tag in self.tags or ()}
+        if tags and not any(element.tag.casefold() in tags for element in root.iter()):
+            reason = (
+                f"expected XML with the tags {excerpt(self.tags, 200)}, found {excerpt(root.tag)}"
+            )
+            raise OutputParserException(reason, offset=offset)
+
+    @property
+    def _is_ordered(self) -> bool:
+        return self.shape == "langchain" and self.pydantic_object is None
+
+    def follow(self) -> Follower:
+        if self.pydantic_object is not None:
+            return TypedFollower()
+        return OrderedFollower() if self._is_ordered else DictFollower()
+
+    def follow_items(self, at: tuple[str, ...]) -> Follower:
+        return OrderedItemFollower(at[0]) if len(at) == 1 and self._is_ordered else Follower()
+
+    def chunk_kind(self) -> ChunkKind:
+        return "leaves" if self._is_ordered else "snapshots"
+
+    def sketch(self, outline: Outline) -> str:
+        return "\n".join(sketch_lines(outline, self.wording("xml.repeat")))
+
+    def get_format_instructions(self) -> str:
+        if self.pydantic_object is not None:
+            return super().get_format_instructions()
+        tags = ", ".join(f"<{tag}>" for tag in self.tags or ())
+        return self.wording("xml") + (self.wording("xml.tags", tags=tags) if tags else "")
+
+
+def _element_at(root: Element, path: Path) -> Element:
+    """The element nearest to a path in the data that was made from `root`."""
+    matches = [root]
+    for step in path:
+        if isinstance(step, str):
+            matches = [child for child in matches[0] if child.tag == step] or matches
+        else:
+            is_wrapper = len(matches) == 1 and len({child.tag for child in matches[0]}) == 1
+            items = list(matches[0]) if is_wrapper else matches
+            matches = items[step : step + 1] or matches
+    return matches[0]
+
+
+@hookimpl
+def parsewright_parsers() -> list[type[XMLOutputParser]]:
+    return [XMLOutputParser]

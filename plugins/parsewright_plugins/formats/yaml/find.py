@@ -1,0 +1,192 @@
+"""Finds the YAML documents in a reply, and the prose around them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate, zip_longest
+
+from parsewright import AmbiguousReplyError, Mend, OutputParserException
+from parsewright.errors import Path
+from parsewright.limits import LimitError
+from parsewright.text import (
+    Answer,
+    Block,
+    Candidate,
+    Rank,
+    blocks,
+    is_code,
+    is_labelled,
+    label_rank,
+    words,
+)
+from parsewright_kit.json import find_json
+from parsewright_kit.offsets import offset_at
+from parsewright_kit.typed import Fitter
+from parsewright_plugins.formats.yaml.mends import loses_text, mended_lines
+from parsewright_plugins.formats.yaml.reader import Document, read_documents
+
+Line = re.Match[str]
+
+# Any line but a comment. An indented `#` may be text in a block scalar.
+_LINE = re.compile(r"(?m)^(?!#)(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)\r?\n?")
+_KEY = re.compile(
+    r"""(?P<name>"[^"\n]*+"|'[^'\n]*+'|[^\s"'*`:#\[{](?:[^:\n]|:(?=\S))*+)"""
+    r":(?:[^\S\n]++(?P<value>.)|\s*\Z)"
+)
+# YAML wants a plain colon and a plain space.
+_LOOSE_KEY = re.compile(r"(?P<name>[\w-]++)[:：]\s*+\S")
+_MARKS = re.compile(r"-(?:[ \t]|\Z)|---|\.\.\.\s*\Z|%YAML")
+_BRACKET_LINE = re.compile(r"(?m)\A\s*+[{\[]|^[{\[]|:\s*+[{\[]")
+
+
+class YamlFinder:
+    def __init__(self, answer: Answer, fitter: Fitter) -> None:
+        self._answer = answer
+        self._text = answer.text
+        self._fitter = fitter
+
+    def candidates(self) -> Iterator[Candidate]:
+        has_json = False
+        seen: set[tuple[Rank, str]] = set()
+        for block in blocks(self._text):
+            if is_code(block.language):
+                continue
+            spans = list(self._spans(block))
+            if not spans and _BRACKET_LINE.search(self._text[block.start : block.end]):
+                has_json = True
+            for start, end in spans:
+                is_fenced = block.language is not None
+                labelled_at = block.opened_at if is_fenced else start
+                rank = label_rank(self._text, labelled_at, Rank.FENCED if is_fenced else Rank.PROSE)
+                if (rank, self._text[start:end]) not in seen:
+                    seen.add((rank, self._text[start:end]))
+                    yield from self._read(start, end, rank)
+        if has_json:
+            yield from find_json(self._answer, exact=True)
+
+    def _spans(self, block: Block) -> Iterator[tuple[int, int]]:
+        """The inside of a fence, or each stretch from a first line of YAML to its last."""
+        text = self._text[block.start : block.end]
+        if block.language is not None:
+            first = _LINE.search(text)
+            if first and first["content"][0] not in "{[":
+                yield block.start, block.end
+            return
+        lines = list(_LINE.finditer(text))
+        run: list[Line] = []
+        for line, below in zip_longest(lines, lines[1:]):
+            content = line["content"].rstrip()
+            if not run and content[0] in "{[":
+                return
+            if self._belongs(line, below, run):
+                run.append(line)
+            elif run and (content.endswith((":", "：")) or is_labelled(text, line.end())):
+                yield _span(block, run)
+                run = []
+        if run:
+            yield _span(block, run)
+
+    def _belongs(self, line: Line, below: Line | None, run: list[Line]) -> bool:
+        """Whether an unfenced line is data. One that cannot be told from data is never dropped."""
+        content, key = line["content"], _KEY.match(line["content"])
+        if _MARKS.match(content) or (run and len(line["indent"]) > len(run[0]["indent"])):
+            return True
+        if (loose := key or _LOOSE_KEY.match(content)) and self._fitter.has_field(_name(loose)):
+            return True
+        if _is_talk(content, key):
+            return False
+        if run and line.start() == run[-1].end():
+            return True
+        return key is not None and self._opens_entry(key, line, below)
+
+    def _opens_entry(self, key: re.Match[str], line: Line, below: Line | None) -> bool:
+        """Whether a line that stands apart and has a colon is an entry, and not a sentence."""
+        name = _name(key)
+        if self._fitter.kind == "record":
+            return name.count(" ") <= (3 if key["value"] else 0)
+        if self._fitter.kind == "list" and name and not name.islower():
+            return False
+        if key["value"] or below is None:
+            return bool(key["value"])
+        if len(below["indent"]) > len(line["indent"]) or _MARKS.match(below["content"]):
+            return True
+        return below.start() == line.end() and _is_written_as_key(key)
+
+    def _read(self, start: int, end: int, rank: Rank) -> Iterator[Candidate]:
+        source = _Source(self._text[start:end], start)
+        try:
+            documents = source.read(len(self._answer.reply))
+        except LimitError as error:
+            raise error.within(self._text, start) from None
+        except OutputParserException as error:
+            error.offset = source.offset_in_answer(error.offset or 0)
+            keys = [
+                _name(key)
+                for key in map(_KEY.match, re.split(r"[\r\n]\s*", source.text.strip()))
+                if key
+            ]
+            is_foreign = self._fitter.kind == "record" and not any(
+                map(self._fitter.has_field, keys)
+            )
+            yield Candidate(start, end, None, Rank.ASIDE if is_foreign else rank, error=error)
+            return
+        documents = [each for each in documents if isinstance(each.value, dict | list)]
+        starts = [source.offset_in_answer(document.start) for document in documents]
+        for document, first, last in zip(documents, starts, [*starts[1:], end], strict=False):
+            locate = partial(source.locate, document)
+            yield Candidate(first, last, document.value, rank, source.mends, locate=locate)
+
+
+def _name(key: re.Match[str]) -> str:
+    return key["name"].strip(" \"'")
+
+
+def _is_written_as_key(key: re.Match[str]) -> bool:
+    return key[0][0] in "\"'" or (_name(key).isidentifier() and _name(key).islower())
+
+
+def _is_talk(content: str, key: re.Match[str] | None) -> bool:
+    is_chatter = words.CHATTER.match(content) and not (key and _is_written_as_key(key))
+    return bool(is_chatter) or is_labelled(content, len(content))
+
+
+def _span(block: Block, run: list[Line]) -> tuple[int, int]:
+    return block.start + run[0].start(), block.start + run[-1].end()
+
+
+class _Source:
+    """A stretch of YAML, mended if it has to be."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self.text = text
+        self.mends: list[Mend] = []
+        self._start = start
+        self._line_starts: tuple[list[int], list[int]] = ([0], [0])
+
+    def read(self, reply_length: int) -> list[Document]:
+        if not loses_text(self.text):
+            try:
+                return read_documents(self.text, reply_length)
+            except (LimitError, AmbiguousReplyError):
+                raise
+            except OutputParserException:
+                pass
+        lines, names = zip(*mended_lines(self.text), strict=True)
+        written, mended = (
+            [0, *accumulate(len(line) + 1 for line in each)]
+            for each in (self.text.split("\n"), lines)
+        )
+        self._line_starts = written, mended
+        self.mends = [Mend(n, self._start + at) for n, at in zip(names, written, strict=False) if n]
+        return read_documents("\n".join(lines), reply_length)
+
+    def offset_in_answer(self, offset: int) -> int:
+        written, mended = self._line_starts
+        line = bisect_right(mended, offset) - 1
+        return self._start + min(written[line] + offset - mended[line], len(self.text))
+
+    def locate(self, document: Document, path: Path) -> int:
+        return self.offset_in_answer(
+            offset_at(path, document.value, document.offsets, document.start)
+        )

@@ -1,0 +1,1 @@
+"""The tables of human languages. They are data only, and model-written."""

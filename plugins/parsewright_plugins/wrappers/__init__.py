@@ -1,0 +1,1 @@
+"""Parsers that read through other parsers."""
