@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         MarkdownListOutputParser,
         NumberedListOutputParser,
     )
+    from parsewright_plugins.formats.number import NumberOutputParser
     from parsewright_plugins.formats.regex import RegexDictParser, RegexParser
     from parsewright_plugins.formats.string import StrOutputParser
     from parsewright_plugins.formats.tools import JsonOutputToolsParser, PydanticToolsParser
@@ -80,6 +81,7 @@ _HOMES = {
         "MarkdownListOutputParser",
         "NumberedListOutputParser",
     ],
+    "parsewright_plugins.formats.number": ["NumberOutputParser"],
     "parsewright_plugins.formats.regex": ["RegexDictParser", "RegexParser"],
     "parsewright_plugins.formats.string": ["StrOutputParser"],
     "parsewright_plugins.formats.tools": ["JsonOutputToolsParser", "PydanticToolsParser"],
@@ -110,6 +112,7 @@ __all__ = [
     "Mend",
     "ModelFamily",
     "ModelRefusalError",
+    "NumberOutputParser",
     "NumberedListOutputParser",
     "OutputFixingParser",
     "OutputParserException",

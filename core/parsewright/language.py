@@ -74,13 +74,13 @@ def meanings(roles: str, code: str | None = None) -> dict[str, str]:
 
 @from_plugins
 def phrases(roles: str, code: str | None = None) -> frozenset[str]:
-    """The phrases in these space-separated roles, in lower case, in any or one language."""
+    """The phrases in these space-separated roles (`*` for all), in any language or in one."""
     return frozenset(meanings(roles, code))
 
 
 def _entries(tables: list[Language], roles: list[str]) -> Iterator[str]:
     for table in tables:
-        for role in roles:
+        for role in table.words if roles == ["*"] else roles:
             try:
                 yield from expand(table.words.get(role, ""))
             except (TypeError, ValueError) as error:

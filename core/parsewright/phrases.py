@@ -8,8 +8,8 @@ from typing import Any
 _ENTRY = re.compile(r"(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))++|[()]")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 # Thai, the scripts of China and Japan, and Korean, whose words take endings without a space.
-_UNSPACED = ("\u0e00", "\u1000"), ("\u3040", "\ud7af")
-_SPECIAL = {"'": "['’]", "*": r"\w*+", " *": r" \w++"}
+_UNSPACED = ("\u0e00", "\u1000"), ("\u3000", "\ud7af")
+_SPECIAL = {"'": "['’]", "*": r"\w*", " *": r" \w++"}
 _STEP = re.compile(r" \*|.")
 
 
@@ -38,14 +38,18 @@ def pattern_for(phrases: Iterable[str]) -> str:
     """A pattern for any of the phrases as whole words. Its cost hardly grows with their number."""
     trees: dict[tuple[bool, bool], dict[str, Any]] = defaultdict(dict)
     for phrase in sorted(phrases):
-        node = trees[is_spaced(phrase[-1]), is_spaced(phrase[0])]
+        node = trees[_needs_boundary(phrase[-1]), _needs_boundary(phrase[0])]
         for step in [*_STEP.findall(phrase), ""]:
             node = node.setdefault(step, {})
     branches = [
-        r"(?<![^\W_])" * has_start + _root(tree) + r"(?![^\W_])" * has_end
+        r"(?<![^\W\d_])" * has_start + _root(tree) + r"(?![^\W_])" * has_end
         for (has_end, has_start), tree in sorted(trees.items())
     ]
     return f"(?-i:{'|'.join(branches)})" if branches else "(?!)"
+
+
+def _needs_boundary(character: str) -> bool:
+    return character == "*" or is_spaced(character)
 
 
 def _root(tree: dict[str, Any]) -> str:

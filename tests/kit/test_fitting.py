@@ -284,7 +284,7 @@ def test_scalar_roots_are_read_from_prose(target, reply, value):
 
 
 @pytest.mark.parametrize(
-    "reply", ["3 or 4", "5 million", "2.5", "more than 7", "No idea.", "3/4", "-$5", "2^2"]
+    "reply", ["3 or 4", "5 million", "2.5", "more than 7", "No idea.", "3/4", "2^2"]
 )
 def test_unclear_numbers_are_refused(reply):
     with pytest.raises(OutputParserException):

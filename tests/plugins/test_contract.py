@@ -87,6 +87,12 @@ class TestBoolean(BuiltIn):
     examples = (("YES", True), ("No, it is not.", False))
 
 
+class TestNumber(BuiltIn):
+    parser = pw.NumberOutputParser(integer=True, minimum=1, maximum=5, label="Fluency")
+    examples = (("4", 4), ("Accuracy: 2\nFluency: 5", 5))
+    bad_replies = ("Fluency: 6", "Accuracy: 2", "2.5")
+
+
 class TestJson(BuiltIn):
     parser = pw.JsonOutputParser()
     examples = (('{"a": [1, {"b": null}]}', {"a": [1, {"b": None}]}), ("```\n['a',]\n```", ["a"]))

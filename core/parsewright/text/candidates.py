@@ -17,6 +17,7 @@ from parsewright.explanation import Explanation, Mend
 from parsewright.limits import LimitError
 from parsewright.text.answer import Answer
 from parsewright.text.retractions import RETRACTION
+from parsewright.text.words import REFUSAL
 
 
 class Rank(IntEnum):
@@ -85,7 +86,7 @@ def _is_meant(candidate: Candidate, answer: Answer) -> bool:
     if candidate.rank > Rank.EXAMPLE:
         return True
     asks = candidate.rank is Rank.ASIDE and answer.asks_for_input
-    return not (asks or answer.is_refusal)
+    return not (asks or answer.is_refusal or REFUSAL.match(answer.text, candidate.end))
 
 
 def _choose_among(

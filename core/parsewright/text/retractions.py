@@ -4,7 +4,8 @@ from parsewright.language import WordPattern
 
 RETRACTION = WordPattern(
     r"[\s`~*_.。!(（—-]{0,40}+"
-    r"(?:[:hesitations:](?:[^\n]{0,80}?[:changes:]|\W{1,3}[:retractions:])|[:retractions:])"
+    r"(?:[:hesitations:](?:[^\n]{0,80}?[:changes:]|\W{1,3}[:retractions denials:])"
+    r"|[:retractions denials:])"
 )
 """Matches where a value ends, if the next words take it back."""
 

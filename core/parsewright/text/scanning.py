@@ -13,8 +13,8 @@ from parsewright.text.retractions import DISOWNS, SUPPOSES, asks_for_input
 from parsewright.text.words import REFUSAL
 
 _LABEL = WordPattern(
-    r"(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:])"
-    r"|[:answer:]|(?P<example>[:example:]))"
+    r"(?:(?P<final>[:final:] ?[:answer verdicts result:]|[:answer result:] [:final:])"
+    r"|[:answer verdicts:]|(?P<example>[:example:]))"
     r"(?: [:answer result:])?(?: ?[:copulas:])?[\s*_`:：,，]*+\Z"
     r"|(?:\A|[\n.!。，])[ *_]*+[:corrected:][*_]*+[:：][*_ \r]*+\n[\s*_`]*+\Z"
     r"|<[:answer:]>\s*+\Z"

@@ -5,7 +5,9 @@ from parsewright.language import WordPattern
 # An apology for a slip declines nothing, unless a contrast follows.
 _MERE_APOLOGY = r"[:apologies:][^.,;:!\n。，：！]{0,80}+\W*+(?![:contrasts:])"
 
-REFUSAL = WordPattern(rf"\W*+(?:{_MERE_APOLOGY})?+(?:[:refusals:]|[:regrets:](?=[,.! ]+\w))")
+REFUSAL = WordPattern(
+    rf"\W*+(?:{_MERE_APOLOGY})?+(?:[:refusals softeners:]|[:regrets:](?=[,.! ]+\w))"
+)
 """Matches a text that opens as a refusal does."""
 
 CHATTER = WordPattern(

@@ -1,8 +1,7 @@
 """The items of a list, in any style."""
 
-from parsewright_kit.lists.commas import split_clean
+from parsewright_kit.lists.fast import split_plain_lines, split_plain_row
 from parsewright_kit.lists.follow import ListFollower
-from parsewright_kit.lists.markers import split_clean_lines
 from parsewright_kit.lists.reader import read_list
 
-__all__ = ["ListFollower", "read_list", "split_clean", "split_clean_lines"]
+__all__ = ["ListFollower", "read_list", "split_plain_lines", "split_plain_row"]

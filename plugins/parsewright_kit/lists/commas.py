@@ -1,4 +1,4 @@
-"""Splits a line at the commas that separate its items."""
+"""Splits a line at the separators between its items, and nowhere else."""
 
 import re
 from collections.abc import Iterator
@@ -6,50 +6,43 @@ from typing import NamedTuple
 
 from parsewright import AmbiguousReplyError, OutputParserException, TruncatedReplyError
 from parsewright.errors import excerpt
-from parsewright_kit.lists import words
+from parsewright.language import WordPattern, phrases
 
-SEPARATOR = re.compile("[,，、]")
-
-# Latin, Greek, Cyrillic, kana and Chinese.
-_CLEAN_WORD = r"[A-Za-z0-9À-ÖØ-öø-ӿぁ-鿿]++"
-_CLEAN_ITEM = rf"{_CLEAN_WORD}(?:[ .'/-]{_CLEAN_WORD})*+\+*+#?"
-_NOT_A_YEAR = r"(?!\d{4}(?:(?<=[a-z] \d, ....)|(?<=[a-z] \d\d, ....)))"
-_is_clean = re.compile(
-    rf"{_CLEAN_ITEM}(?:, {_NOT_A_YEAR}{_CLEAN_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++"
-).fullmatch
-_find_chinese_talk = re.compile(f"[歉和及是有的等希祝]|{words.CHINESE_TALK.pattern}").search
-_has_chinese = re.compile("[ぁ-鿿]").search
-_has_no_talk = words.TALK.isdisjoint
+COMMAS = ",，、،፣՝､"
+SEPARATOR = re.compile(f"[{COMMAS}]")
 
 _QUOTED = (
-    r'"(?:[^"]|"")*+"|“[^“”]*+”|‘[^‘’]*+’|「[^「」]*+」|`[^`]*+`'
+    r'"(?:[^"]|"")*+"|“[^“”]*+”|‘[^‘’]*+’|「[^「」]*+」|«[^«»]*+»|`[^`]*+`'
     r"|'(?!\d0s)(?:[^']|''|(?<=\w)'(?=\w))*+'"
 )
 _ENCLOSED = (
     r"\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\]|\{[^{}]*+\}|（[^（）]*+）|《[^《》]*+》|“[^“”]*+”"
-    r'|(?<![^\s,，、])"[^"]*+"'
+    rf'|(?<![^\s{COMMAS}])"[^"]*+"'
 )
-_OPENER = r'[(\[{（《“]|(?<![^\s,，、])"'
+_OPENER = rf'[(\[{{（《“]|(?<![^\s{COMMAS}])"'
 _DIGIT_GROUP = r"(?<=\d),(?=\d{3}(?!\d))"
 
 
-def _piece_pattern(kept_comma: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"\s*+(?:(?P<quoted>{_QUOTED})\s*+(?=[,，、]|\Z)"
-        rf"|(?:[^,，、(\[{{（《“\"]++|{_ENCLOSED}|{kept_comma}|(?:{_OPENER})(?P<open>)|\")*+)"
+def _piece_pattern(kept_comma: str) -> WordPattern:
+    return WordPattern(
+        rf"\s*+(?:(?P<quoted>{_QUOTED})\s*+(?=[{COMMAS}]|\Z)"
+        rf"|(?:[^{COMMAS}(\[{{（《“\"]++|{_ENCLOSED}|{kept_comma}|(?:{_OPENER})(?P<open>)|\")*+)"
     )
 
 
 _PIECE = _piece_pattern("(?!)")
 _SPACED_PIECE = _piece_pattern(_DIGIT_GROUP)
-_SPACED = re.compile(r",\s|[，、]")
-_WHOLE_QUOTED = re.compile(_QUOTED)
-_FINAL_CONJUNCTION = re.compile(r"(?:and|or|&) |以及")
-_INNER_CONJUNCTION = re.compile(rf"{_ENCLOSED}|( and | or )")
+_SPACED = re.compile(rf",\s|[{COMMAS[1:]}]")
+_WHOLE_QUOTED = WordPattern(_QUOTED)
+_HIDDEN = WordPattern(rf"{_ENCLOSED}|`[^`]*+`")
+_LAST_WORD = re.compile(r"[\w.]{1,12}\Z")
+
 _COMMA_IN_NUMBER = re.compile(r"\d,(?!\d{3}(?!\d))\d")
 _ONE_NUMBER = re.compile(r"\A\d\d?,\d{3}\Z|[$€£¥]\d{1,3},\d{3}(?!\d)|\d,000(?!\d)")
-_LAST_WORD = re.compile(r"[\w.]{1,12}\Z")
-_HIDDEN = re.compile(rf"{_ENCLOSED}|`[^`]*+`")
+_DAY_AND_YEAR = WordPattern(r"[:months:]\.? \d\d?, \d{4}\b")
+_COMPOUND = WordPattern("[:compounds:]")
+_CONJUNCTION = WordPattern("[:and or:]|&")
+_ET_CETERA = WordPattern(r"(?<=.)[:et_cetera:]")
 
 
 class Piece(NamedTuple):
@@ -59,15 +52,6 @@ class Piece(NamedTuple):
     is_quoted: bool
     is_open: bool
     """It holds a bracket or a quote that never closes."""
-
-
-def split_clean(text: str) -> list[str] | None:
-    """The items of a line that has nothing but plain words between its commas."""
-    if not (_is_clean(text) and _has_no_talk(text.lower().replace(",", " ").split())):
-        return None
-    if text.isascii() or not (_has_chinese(text) and _find_chinese_talk(text)):
-        return text.split(", " if " " in text else ",")
-    return None
 
 
 def pieces(text: str, *, is_spaced: bool) -> Iterator[Piece]:
@@ -82,22 +66,28 @@ def pieces(text: str, *, is_spaced: bool) -> Iterator[Piece]:
 
 def hide_enclosed(text: str) -> str:
     """The text at the same length, with what is quoted or bracketed blanked out."""
-    return _HIDDEN.sub(lambda found: "_" * len(found[0]), text)
+    return _HIDDEN.sub(_blanked, text)
+
+
+def hide_compounds(text: str) -> str:
+    """The same, and without known words that only contain a word of grammar, as 和平 does."""
+    return _COMPOUND.sub(_blanked, hide_enclosed(text))
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "_" * len(found[0])
 
 
 def ends_in_abbreviation(text: str) -> bool:
     """Whether a full stop after this text would be part of its last word."""
     last = _LAST_WORD.search(text[-12:])
     word = last[0] if last else ""
-    return word.lower() in words.ABBREVIATIONS or (word[-2:-1] == "." and word[-1].isalpha())
+    is_dotted = word[-2:-1] == "." and word[-1].isalpha()
+    return is_dotted or word.lower() in phrases("abbreviations name_endings et_cetera")
 
 
 def without_stop(text: str) -> str:
-    if (
-        text.endswith((".", "。"))
-        and not text.endswith("..")
-        and not ends_in_abbreviation(text[:-1])
-    ):
+    if text.endswith((".", "。")) and not (text.endswith("..") or ends_in_abbreviation(text[:-1])):
         return text[:-1]
     # After a capital, the mark may be part of a name, as in "Yahoo!".
     is_exclaimed = text.count("!") == 1 and text.rpartition(" ")[2].islower()
@@ -113,8 +103,7 @@ def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False
     text = without_stop(text)
     is_spaced = _SPACED.search(text) is not None
     found = list(pieces(text, is_spaced=is_spaced))
-    last = found[-1]
-    is_dangling = not (last.text or last.is_quoted)
+    is_dangling = not (found[-1].text or found[-1].is_quoted)
     if (is_dangling or any(piece.is_open for piece in found)) and not is_closed:
         partial = [piece.text for piece in found[:-1]]
         raise TruncatedReplyError("the reply ends in the middle of its list", partial=partial)
@@ -133,15 +122,15 @@ def _check(found: list[Piece], text: str, *, is_spaced: bool) -> None:
         raise OutputParserException("expected a list, found no items")
     visible = hide_enclosed(text)
     joined = _COMMA_IN_NUMBER if is_spaced else _ONE_NUMBER
-    if doubt := joined.search(visible) or words.DAY_AND_YEAR.search(visible):
+    if doubt := joined.search(visible) or _DAY_AND_YEAR.search(visible):
         raise _doubtful_comma(doubt[0])
     for index, piece in enumerate(found):
         if piece.is_quoted:
             continue
         word = piece.text.lower().rstrip(".")
-        if word in ("", "and so on", *words.UNFINISHED) or piece.text.endswith(("...", "…")):
+        if not word or word in phrases("et_cetera") or piece.text.endswith(("...", "…")):
             raise OutputParserException(f"expected an item, found {excerpt(piece.text)}")
-        if piece.is_open or (index and word in words.SUFFIXES):
+        if piece.is_open or (index and word in phrases("name_endings")):
             raise _doubtful_comma(piece.text)
 
 
@@ -151,21 +140,36 @@ def _doubtful_comma(text: str) -> AmbiguousReplyError:
 
 def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[str]:
     """The last piece as one item, or as two where a conjunction stands in for a comma."""
-    if others and (conjunction := _FINAL_CONJUNCTION.match(final)):
-        return [_unquoted(final[conjunction.end() :].strip())]
-    # After a single character, 和 is more likely part of a word, as in 昭和时代.
-    shortest = min([2, *map(len, others)]) or 1
-    joint = words.CHINESE_AND.search(hide_enclosed(final), shortest)
-    if others and joint and joint.end() < len(final):
-        return [final[: joint.start()], final[joint.end() :]]
-    joints = [found for found in _INNER_CONJUNCTION.finditer(final) if found[1]]
-    if not joints or any(joints[0][1] in other for other in others):
+    visible = hide_compounds(final)
+    if others and _ET_CETERA.search(visible):
+        raise AmbiguousReplyError(f"{excerpt(final)} may be an item, or stand for more; use quotes")
+    joints = [each for each in _CONJUNCTION.finditer(visible) if _may_join(each, others)]
+    if not joints:
         return [final]
-    halves = [final[: joints[0].start()], final[joints[0].end() :]]
-    is_quoted_pair = not others and all(map(_WHOLE_QUOTED.fullmatch, halves))
-    if len(joints) == 1 and (is_sentence or is_quoted_pair):
-        return [*map(_unquoted, halves)]
+    first, last = final[: joints[0].start()].strip(), final[joints[0].end() :].strip()
+    if others and not first and len(joints[0][0]) > 1:
+        return [_unquoted(last)]
+    is_quoted_pair = all(map(_WHOLE_QUOTED.fullmatch, (first, last))) and not others
+    is_own_word = len(joints[0][0]) > 1 or joints[0].string[joints[0].end()] in " _"
+    if len(joints) == 1 and first and is_own_word and (is_sentence or is_quoted_pair):
+        return [_unquoted(first), _unquoted(last)]
+    if others and not first and joints[0][0] == "&":
+        return [last]
     raise AmbiguousReplyError(f"{excerpt(final)} may be one item or two; use commas or quotes")
+
+
+def _may_join(conjunction: re.Match[str], others: list[str]) -> bool:
+    """Whether a conjunction may part two items, rather than be part of a name."""
+    word, text = conjunction[0], conjunction.string
+    before, after = text[: conjunction.start()], text[conjunction.end() :]
+    if word != word.lower() or not after.strip():
+        return False
+    if word.islower() or word == "&":
+        is_inner = before.endswith(" ") and word != "&"
+        is_usual = any(f" {word} " in other for other in others)
+        return after[0] == " " and (not before or (is_inner and not is_usual))
+    # With no spaces to go by, one at the start of an item is more likely part of its first word.
+    return bool(others) and (bool(before) or len(word) > 1)
 
 
 def _unquoted(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from parsewright import NOTHING, Follower
 from parsewright.text import Rank, label_rank
-from parsewright_kit.lists import commas, sentences, words
+from parsewright_kit.lists import commas, rows, sentences
 from parsewright_kit.lists.markers import Line, LineGroups, MarkedList, is_fence, read_marker
 
 # Text is looked at again with each chunk only up to this length, so the cost stays linear.
@@ -40,6 +40,10 @@ class ListFollower(Follower):
                 return True
         self._extend_line(rest)
         return bool(self._marked or self._finished or self._head)
+
+    @property
+    def has_row_items(self) -> bool:
+        return bool(self._finished) and self._marked is None
 
     def take_items(self) -> Sequence[str]:
         items, self._taken = self._finished[self._taken :], len(self._finished)
@@ -98,9 +102,17 @@ class ListFollower(Follower):
             self._finished += self._marked.finished[len(self._finished) :]
         elif line and not is_fence(line):
             self._is_example = label_rank(line, len(line), Rank.PROSE) is Rank.EXAMPLE
-            self._is_example |= sentences.is_preliminary(line)
             # Below anything but an introduction, a line may be the middle of the list.
             self._follows_commas &= sentences.is_heading(line) or sentences.is_chatter(line)
+
+
+def streams_as_items(lead: str) -> bool:
+    """Whether a stream may have handed out the start of a text, so that it cannot be a lead-in."""
+    follower, position = ListFollower(follows_commas=True), 0
+    for separator in commas.SEPARATOR.finditer(lead, 0, 4 * _WINDOW):
+        follower.feed(lead[position : separator.end()])
+        position = separator.end()
+    return follower.has_row_items
 
 
 class _RowFollower:
@@ -109,7 +121,6 @@ class _RowFollower:
     def __init__(self) -> None:
         self._pending = ""
         self._has_begun = False
-        self._is_spaced = False
         self._is_over = False
 
     def unfinished(self) -> list[str]:
@@ -120,47 +131,15 @@ class _RowFollower:
         if self._is_over:
             return []
         self._pending += text
-        items = []
+        items: list[str] = []
         if commas.SEPARATOR.search(self._pending) and (self._has_begun or self._begin()):
-            items = self._split()
+            items, end, may_go_on = rows.settled_items(self._pending)
+            self._pending, self._is_over = self._pending[end:], not may_go_on
         self._is_over |= len(self._pending) > _WINDOW
         return items
 
     def _begin(self) -> bool:
-        """Drop any introduction, once the line shows where its items begin."""
         line = self._pending.lstrip()
-        lead = sentences.find_lead(line)
-        text = line[lead.end :].lstrip()
-        first = next(commas.pieces(text, is_spaced=True))
-        is_unsure = lead.is_doubtful or words.NOTE.match(line) or read_marker(text)
-        if first.end == len(text) or first.is_open or is_unsure:
-            return False
-        if text[first.end] == "，" and not lead.end:  # It parts clauses more often than items.
-            return False
-        if not first.is_quoted and (
-            text[0] in "[{(`*#|<" or sentences.may_open_sentence(first.text)
-        ):
-            return False
-        self._pending, self._has_begun = text, True
-        return True
-
-    def _split(self) -> list[str]:
-        text, items, position = self._pending, [], 0
-        for piece in commas.pieces(text, is_spaced=True):
-            sequel = text[piece.end + 1 : piece.end + 5]
-            may_be_number = (
-                piece.text[-1:].isdigit() and len(sequel) < 4 and not sequel.strip("0123456789")
-            )
-            may_be_quoted = not piece.is_quoted and piece.text.startswith(("'", "‘", "「", "`"))
-            if piece.end == len(text) or piece.is_open or may_be_number or may_be_quoted:
-                break
-            self._is_spaced |= sequel.startswith(" ")
-            has_digit_group = "," in commas.hide_enclosed(piece.text)
-            is_unsure = sentences.is_talk(piece.text) or (has_digit_group and not self._is_spaced)
-            if not piece.is_quoted and (is_unsure or not piece.text):
-                self._is_over = True
-                break
-            items.append(piece.text)
-            position = piece.end + 1
-        self._pending = text[position:]
-        return items
+        if (start := rows.row_start(line)) is not None:
+            self._pending, self._has_begun = line[start:], True
+        return self._has_begun

@@ -6,8 +6,8 @@ from string import ascii_uppercase
 from textwrap import dedent
 from typing import NamedTuple
 
-from parsewright.text import FENCE, has_marker
-from parsewright_kit.lists import words
+from parsewright.language import WordPattern, meanings
+from parsewright.text import FENCE
 
 _MARKER = re.compile(
     r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣])"
@@ -15,20 +15,17 @@ _MARKER = re.compile(
     r"(?:(?P<number>\d{1,7})(?:[.．](?![\d.])|[)）]|、(?!\d+、))|(?P<letter>[a-z][.)]|[A-Z]\))(?=\s))"
     r"(?P<unbold>(?(bold)\*\*))?)[ \t]*+"
 )
-_RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+|</?(?:answer|list|output|result)>")
+_RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+|</?\w++>")
 _FENCE = re.compile(rf"[ \t]*+{FENCE}")
 _INLINE_MARKER = re.compile(
     r"(?<![^\s,;，；。])[(（]?(\d{1,7})(?:[.)](?=\s|[^\x00-\x7f])|[、）])|•"
 )
-_ODD_MARKER = re.compile(
-    r"(?:(?:> |Step )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. |([①-⑳])|(\w)、"
-    r"|> [-*] |[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
+_ODD_MARKER = WordPattern(
+    r"(?:(?:> |[:counters:] )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. "
+    r"|([①-⑳])|(\w)、|> [-*] |[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
 )
-_SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳", "一二三四五六七八九十")
-_CLEAN_LINE = r" (?:\*\*)?\w[^\n<`~]*+(?<!\s)"
-_CLEAN_NUMBERS = re.compile(rf"1\.{_CLEAN_LINE}(?:\n\d++\.{_CLEAN_LINE})++")
-_CLEAN_BULLETS = re.compile(rf"-{_CLEAN_LINE}(?:\n-{_CLEAN_LINE})++")
-_COUNTING = tuple(f"{number}." for number in range(1, 100))
+_SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳")
+_COUNTED = WordPattern(r"(?P<article>[:articles:] )?[:counted:]\Z")
 _LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
 
 
@@ -113,6 +110,11 @@ class MarkedList:
         self.end = line.end
         return True
 
+    def add_fence(self, line: Line, blanks: int) -> None:
+        """Take a fenced block, which belongs to the item above it however it is indented."""
+        self.below += [""] * blanks + line.text.replace("\r\n", "\n").split("\n")
+        self.end = line.end
+
     def _is_below(self, text: str, marker: Marker | None, blanks: int) -> bool:
         indent = text[: len(text) - len(text.lstrip())]
         if len(indent.expandtabs(4)) > self.marker.indent + bool(blanks):
@@ -151,7 +153,9 @@ def without_odd_markers(lines: list[str]) -> list[str] | None:
     if len(found) < len(lines):
         return None
     counters = [match[match.lastindex] if match.lastindex else "" for match in found]
-    in_digits = counters == [str(number + 1) for number in range(len(lines))]
+    counting = [str(number + 1) for number in range(len(lines))]
+    in_digits = counters == counting
+    in_digits |= [meanings("numerals").get(each) for each in counters] == counting
     if in_digits or any(sequence.startswith("".join(counters)) for sequence in _SEQUENCES):
         return [match.string[match.end() :] for match in found]
     return None
@@ -170,16 +174,8 @@ def split_inline(first: Marker) -> list[str]:
         if found[1] == wanted and found.start() > start:
             items.append(text[start : found.start()].strip().rstrip(",;，；"))
             start = found.end()
-    if len(items) == 1 and first.number and words.COUNTED.search(items[0][-16:]):
+    # In "go to step 2. Wait", the number is part of the sentence.
+    counted = _COUNTED.search(items[0][-24:]) if len(items) == 1 and first.number else None
+    if counted and not counted["article"]:
         return [text]
     return [*items, text[start:].strip()]
-
-
-def split_clean_lines(text: str, style: str) -> list[str] | None:
-    """The items of a reply that is nothing but plain lines, marked as `style` asks."""
-    is_numbered = style == "numbered"
-    if not (_CLEAN_NUMBERS if is_numbered else _CLEAN_BULLETS).fullmatch(text) or has_marker(text):
-        return None
-    markers, _, items = zip(*(line.partition(" ") for line in text.split("\n")), strict=True)
-    is_in_order = not is_numbered or markers == _COUNTING[: len(markers)]
-    return list(items) if is_in_order else None

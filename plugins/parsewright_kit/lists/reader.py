@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
-from typing import NamedTuple
 
 from parsewright import (
     AmbiguousReplyError,
@@ -14,243 +11,123 @@ from parsewright import (
     TruncatedReplyError,
 )
 from parsewright.errors import excerpt
-from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code, label_rank
-from parsewright_kit.lists import commas, sentences
-from parsewright_kit.lists.inline import Row, is_open_array, read_row
-from parsewright_kit.lists.markers import (
-    Line,
-    LineGroups,
-    MarkedList,
-    is_rule,
-    read_marker,
-    without_odd_markers,
+from parsewright.language import WordPattern
+from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code
+from parsewright_kit.lists import sentences
+from parsewright_kit.lists.follow import streams_as_items
+from parsewright_kit.lists.markers import Line, LineGroups, MarkedList, is_fence, is_rule
+from parsewright_kit.lists.unmarked import UnmarkedLists, stray
+
+_LABEL_REACH = 48
+_OFFERS = WordPattern(
+    r"(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:]|[:corrected:])"
+    r"|[:answer:])(?: ?[:copulas:])?[\s*_`:：>]*+\Z"
 )
+_CLOSING_FENCE = re.compile(r"`*+~*+")
 
-_LABEL_REACH = 64
-_LONGEST_LONE_ITEM = 5
-_NOT_ONE_ITEM = re.compile(r"\A[<(]|\t| [/•·] ")
+Part = MarkedList | Line
 
 
-def read_list(answer: Answer, style: str) -> Explanation[list[str]]:
+def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[list[str]]:
     """`style` is the one that was asked for: "comma-separated", "numbered" or "bulleted"."""
-    expected = f"a {style} list"
-    finder = _Finder(answer, style)
-    candidates = [found for block in blocks(answer.text) for found in finder.lists_in(block)]
-    if finder.has_prose:
-        # Beside prose, a lone phrase is as likely a title or a remark.
-        candidates = [found for found in candidates if found.rank > Rank.ASIDE]
-    if _declines(answer):
-        candidates = [found for found in candidates if found.rank >= Rank.LABELLED]
-    found: Explanation[list[str]] = choose(answer, candidates, expected)
-    start, end = found.span
-    if answer.text[:start].strip() or answer.text[end:].strip():
-        found.mends = [*found.mends, Mend("text around the list ignored", start)]
-    return found
-
-
-def _declines(answer: Answer) -> bool:
-    text = answer.text.strip()
-    return answer.is_refusal and not (read_marker(text[:200]) or commas.split_clean(text))
-
-
-class _Entry(NamedTuple):
-    line: Line
-    row: Row
-
-
-class _Finder:
-    def __init__(self, answer: Answer, style: str) -> None:
-        self._answer = answer
-        self._text = answer.text
-        self._length = len(answer.text.rstrip())
-        self._style = style
-        # A model that is stuck repeats its lines.
-        self._read_row = cache(read_row)
-        self._rank_after = cache(lambda before, usual: label_rank(before, len(before), usual))
-        self.has_prose = False
-
-    def lists_in(self, block: Block) -> Iterator[Candidate]:
-        groups = LineGroups()
-        position = block.start
-        for text in self._text[block.start : block.end].split("\n"):
-            groups.add(Line(position, text.rstrip()))
-            position += len(text) + 1
-        parts = list(_join_wrapped(groups.parts, self._text))
-        is_array = len(parts) == 1 and self._text[block.start : block.end].lstrip().startswith("[")
-        if is_code(block.language) and not is_array:
-            return
-        for found in self._lists_among(_without_asides(parts)):
-            if block.language is None:
-                found.rank = self._rank(found.start, found.rank)
-            elif found.rank is Rank.PROSE:
-                found.rank = self._rank(block.opened_at, Rank.FENCED)
+    sections = list(_sections(answer.text))
+    has_markers = any(isinstance(part, MarkedList) for _, parts in sections for part in parts)
+    unmarked = UnmarkedLists(answer, style, beside_markers=has_markers)
+    candidates = []
+    for block, parts in sections:
+        for found in (*_marked_lists(parts, answer, style), *unmarked.among(parts, block)):
+            if found.rank is Rank.PROSE:
+                found.rank = _rank(answer.text, found.start, block)
             if found.error and found.error.offset is None:
                 found.error.offset = found.start
-            yield found
+            candidates.append(found)
+    if unmarked.has_prose:
+        # Beside prose, a lone phrase is as likely a title or a remark.
+        candidates = [found for found in candidates if found.rank > Rank.ASIDE]
+    candidates.sort(key=lambda found: found.start)
+    chosen: Explanation[list[str]] = choose(answer, candidates, f"a {style} list")
+    start, end = chosen.span
+    if style == "comma-separated" and streams_as_items(answer.text[:start]):
+        reason = f"{excerpt(answer.text[:start].strip())} may be a lead-in or items"
+        raise AmbiguousReplyError(reason, offset=0)
+    if answer.text[:start].strip() or answer.text[end:].strip():
+        chosen.mends = [*chosen.mends, Mend("text around the list ignored", start)]
+    return chosen
 
-    def _rank(self, start: int, usual: Rank) -> Rank:
-        return self._rank_after(self._text[max(0, start - _LABEL_REACH) : start], usual)
 
-    def _lists_among(self, parts: list[MarkedList | Line]) -> Iterator[Candidate]:
-        run: list[_Entry] = []
-        has_markers = any(isinstance(part, MarkedList) for part in parts)
-        for part, following in pairwise([*parts, None]):
-            assert part is not None
-            found = (
-                self._marked(part, following) if isinstance(part, MarkedList) else self._row(part)
+def _rank(text: str, start: int, block: Block) -> Rank:
+    """A heading selects a list only by offering it as the answer."""
+    is_fenced = block.language is not None
+    end = block.opened_at if is_fenced else start
+    if label := _OFFERS.search(text, max(0, end - _LABEL_REACH), end):
+        return Rank.FINAL if label["final"] else Rank.LABELLED
+    return Rank.FENCED if is_fenced else Rank.PROSE
+
+
+def _sections(text: str) -> Iterator[tuple[Block, list[Part]]]:
+    """The lists and lines of each block. A fence under an item is part of that item's block."""
+    groups, current = LineGroups(), Block(0, 0)
+    for block in blocks(text):
+        if block.language is not None and groups.open and current.language is None:
+            closer = _CLOSING_FENCE.match(text, block.end)
+            fenced = Line(block.opened_at, text[block.opened_at : closer.end() if closer else None])
+            groups.open.add_fence(
+                fenced, max(0, text.count("\n", groups.open.end, fenced.start) - 1)
             )
-            if (
-                isinstance(found, _Entry)
-                and has_markers
-                and sentences.may_be_sentence(found.line.text)
-            ):
-                found = None
-            if isinstance(found, _Entry):
-                run.append(found)
-                continue
-            if run:
-                yield self._unmarked(run, following=part)
-                run = []
-            if found:
-                yield found
-        if run:
-            yield self._unmarked(run, following=None)
-
-    def _marked(self, marked: MarkedList, following: MarkedList | Line | None) -> Candidate:
-        items = marked.items()
-        style = "bulleted" if marked.marker.number is None else "numbered"
-        found = self._candidate(marked.start, marked.end, items, style)
-        if not items[-1] and self._may_be_cut(marked.end):
-            reason = "the reply ends before its last item"
-            found.error = TruncatedReplyError(reason, partial=items[:-1], offset=marked.end)
-        elif not all(items) or items[-1] in ("...", "…"):
-            found.error = OutputParserException("the list has an item with nothing in it")
-        elif len(items) == 1 and self._style == "comma-separated" and ", " in items[0]:
-            found.error = AmbiguousReplyError(f"{excerpt(items[0])} may be one item or several")
-        elif isinstance(following, Line) and self._may_continue(marked.end, following):
-            found.error = _stray(following)
-        return found
-
-    def _row(self, line: Line) -> _Entry | Candidate | None:
-        text = line.text.strip()
-        if is_rule(text):
-            return None
-        line = Line(line.end - len(text), text)
-        try:
-            row = self._read_row(text, is_closed=not self._may_be_cut(line.end))
-        except OutputParserException as error:
-            return Candidate(line.start, line.end, error=error)
-        if row is None:
-            self.has_prose |= not (
-                sentences.is_chatter(text) or text.rstrip("*").endswith((":", "："))
-            )
-            return None
-        if not row.is_whole:
-            return _Entry(line, row)
-        return self._candidate(line.start + row.start, line.end, row.items, "inline")
-
-    def _unmarked(self, run: list[_Entry], following: MarkedList | Line | None) -> Candidate:
-        """Lines with no markers: one line of items, or one item on each line."""
-        (first, row), last = run[0], run[-1].line
-        if len(run) == 1 and len(row.items) == 1:
-            return self._lone(first)
-        if len(row.items) > 1 and all(entry.row == row for entry in run):
-            is_tidy = first.text in (", ".join(row.items), ",".join(row.items))
-            style = "comma-separated" if is_tidy else "punctuated"
-            return self._candidate(first.start, first.end, row.items, style)
-        lines = [line.text for line, _ in run]
-        bare = without_odd_markers(lines)
-        found = self._candidate(first.start, last.end, bare or lines, "line-by-line")
-        gaps = {self._is_next_line(above.line.end, below.line) for above, below in pairwise(run)}
-        above = self._text[max(0, first.start - 200) : first.start].rstrip(" \t").split("\n")[-2:-1]
-        if not bare and any(len(entry.row.items) > 1 for entry in run):
-            found.error = AmbiguousReplyError("either commas or line breaks may separate the items")
-        elif len(gaps) > 1:
-            found.error = AmbiguousReplyError("a line that stands apart may or may not be an item")
-        elif isinstance(following, Line) and self._may_be_item(last.end, following):
-            found.error = _stray(following)
-        elif above and _is_plain_prose(above[0].strip()):
-            found.error = _stray(Line(first.start, above[0]))
-        return found
-
-    def _lone(self, line: Line) -> Candidate:
-        """A single phrase, which is a list only if commas were asked for and it is all there is."""
-        found = Candidate(line.start, line.end, rank=Rank.ASIDE)
-        text = line.text[sentences.find_lead(line.text).end :].strip()
-        try:
-            found.value = commas.split_items(text)
-        except OutputParserException as error:
-            found.error = AmbiguousReplyError(error.reason)
-            return found
-        is_quoted_list = commas.SEPARATOR.search(text) and text[0] in "\"'“"
-        is_long = len(text.split()) > _LONGEST_LONE_ITEM or _NOT_ONE_ITEM.search(text)
-        if self._style != "comma-separated" or is_quoted_list or is_long:
-            found.error = self._answer.lacks(f"a {self._style} list")
-        return found
-
-    def _candidate(self, start: int, end: int, items: list[str], style: str) -> Candidate:
-        mends = [] if style == self._style else [Mend(f"{style} list read", start)]
-        return Candidate(start, end, items, mends=mends)
-
-    def _may_be_cut(self, end: int) -> bool:
-        return end >= self._length and self._answer.ending != "stopped"
-
-    def _is_next_line(self, end: int, line: Line) -> bool:
-        return self._text.count("\n", end, line.start) == 1
-
-    def _may_continue(self, end: int, line: Line) -> bool:
-        """Whether a line just below a list may be the rest of its last item."""
-        text = line.text.strip()
-        is_sentence = text[0].isupper() and text.endswith((".", "!", "?"))
-        is_apart = (
-            is_sentence or is_rule(text) or sentences.is_chatter(text) or sentences.is_heading(text)
-        )
-        return self._is_next_line(end, line) and not is_apart
-
-    def _may_be_item(self, end: int, line: Line) -> bool:
-        return self._is_next_line(end, line) and _is_plain_prose(line.text.strip())
-
-
-def _is_plain_prose(text: str) -> bool:
-    """Whether a line beside unmarked items is nothing that sets it apart from them."""
-    is_apart = sentences.is_chatter(text) or sentences.is_heading(text) or is_rule(text)
-    return bool(text) and not is_apart and not text.startswith(("```", "~~~"))
-
-
-def _stray(line: Line) -> OutputParserException:
-    reason = f"{excerpt(line.text)} may or may not be part of the list"
-    return AmbiguousReplyError(reason, offset=line.start)
-
-
-def _without_asides(parts: list[MarkedList | Line]) -> list[MarkedList | Line]:
-    """Leave out footnotes, a signature, and lists that only prepare an answer."""
-    return [part for above, part in pairwise([None, *parts]) if part and not _is_aside(part, above)]
-
-
-def _is_aside(part: MarkedList | Line, above: MarkedList | Line | None) -> bool:
-    if isinstance(part, Line):
-        return isinstance(above, Line) and sentences.is_valediction(above.text)
-    if isinstance(above, Line):
-        return sentences.is_preliminary(above.text)
-    is_lone_star = part.marker.sign == "*" and part.marker.number is None and not part.finished
-    return above is not None and is_lone_star and len(part.marker.rest.split()) > 2
-
-
-def _join_wrapped(parts: list[MarkedList | Line], text: str) -> Iterator[MarkedList | Line]:
-    """Make one line of an array that spans several, and of lines that end in a comma."""
-    start: int | None = None
-    in_array = False
-    for part, following in pairwise([*parts, None]):
-        if not isinstance(part, Line):
-            assert part is not None
-            yield part
             continue
-        line = part.text.strip()
-        if start is None:
-            start, in_array = part.start, is_open_array(line) and "]" not in line
-            closer = "]" if line.startswith("[") else "}"
-        in_array = in_array and not line.rstrip(".;").endswith(closer)
-        goes_on = in_array or (line.endswith((",", "，", "、")) and not sentences.is_chatter(line))
-        if not (goes_on and isinstance(following, Line)):
-            yield Line(start, text[start : part.end].replace("\n", " ").replace("\r", " "))
-            start = None
+        if block.language is not None or current.language is not None:
+            yield current, groups.parts
+            groups, current = LineGroups(), block
+        current = current._replace(end=block.end)
+        if is_code(block.language) and not text[block.start : block.end].lstrip().startswith("["):
+            continue
+        position = block.start
+        for line in text[block.start : block.end].split("\n"):
+            groups.add(Line(position, line.rstrip()))
+            position += len(line) + 1
+    yield current, groups.parts
+
+
+def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Candidate]:
+    for above, part, below in zip([None, *parts], parts, [*parts[1:], None], strict=False):
+        if not isinstance(part, MarkedList) or (
+            isinstance(above, MarkedList) and _is_footnote(part)
+        ):
+            continue
+        own_style = "bulleted" if part.marker.number is None else "numbered"
+        mends = [] if own_style == style else [Mend(f"{own_style} list read", part.start)]
+        found = Candidate(part.start, part.end, part.items(), mends=mends)
+        found.error = _fault_in(found, answer, style)
+        if isinstance(below, Line) and _may_continue(answer.text, part.end, below):
+            found.error = found.error or stray(below)
+        if isinstance(above, Line) and above.text.count("`") % 2 and not is_fence(above.text):
+            # The list begins inside inline code.
+            found.error = stray(above)
+        yield found
+
+
+def _is_footnote(part: MarkedList) -> bool:
+    is_lone_star = part.marker.sign == "*" and part.marker.number is None and not part.finished
+    return is_lone_star and len(part.marker.rest.split()) > 2
+
+
+def _fault_in(found: Candidate, answer: Answer, style: str) -> OutputParserException | None:
+    items = found.value
+    if not items[-1] and answer.ending != "stopped" and not answer.text[found.end :].strip():
+        reason = "the reply ends before its last item"
+        return TruncatedReplyError(reason, partial=items[:-1], offset=found.end)
+    if not all(items) or items[-1] in ("...", "…"):
+        return OutputParserException("the list has an item with nothing in it")
+    if len(items) == 1 and style == "comma-separated" and ", " in items[0]:
+        return AmbiguousReplyError(f"{excerpt(items[0])} may be one item or several")
+    return None
+
+
+def _may_continue(text: str, end: int, line: Line) -> bool:
+    """Whether a line just below a list may be the rest of its last item."""
+    if text.count("\n", end, line.start) != 1:
+        return False
+    words = line.text.strip()
+    is_sentence = not words[0].islower() and sentences.ends_as_sentence(words)
+    is_apart = is_sentence or is_rule(words) or sentences.is_heading(words)
+    return not (is_apart or sentences.is_chatter(words))

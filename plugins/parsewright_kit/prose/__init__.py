@@ -1,8 +1,19 @@
-"""Where a short answer stands in prose."""
+"""Where a short answer stands in prose. Options, numbers and dates differ only in spelling."""
 
-from parsewright_kit.prose.choices import read_choice
-from parsewright_kit.prose.dates.formats import Format
-from parsewright_kit.prose.dates.reader import read_datetime
-from parsewright_kit.prose.options import Options, boolean_options, fold, spell
+from parsewright_kit.prose.dates import Dates
+from parsewright_kit.prose.numbers import Numbers
+from parsewright_kit.prose.options import Options, yes_or_no
+from parsewright_kit.prose.parser import ShortAnswerParser
+from parsewright_kit.prose.reader import read_short_answer
+from parsewright_kit.prose.spelling import Mention, Spelling
 
-__all__ = ["Format", "Options", "boolean_options", "fold", "read_choice", "read_datetime", "spell"]
+__all__ = [
+    "Dates",
+    "Mention",
+    "Numbers",
+    "Options",
+    "ShortAnswerParser",
+    "Spelling",
+    "read_short_answer",
+    "yes_or_no",
+]

@@ -3,28 +3,41 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, Final
 
-from parsewright.text import answer_spans, unwrap
-from parsewright_kit.spelling import CJK
+from parsewright import AmbiguousReplyError, OutputParserException
+from parsewright.errors import excerpt
+from parsewright.language import WordPattern, phrases
+from parsewright.manager import from_plugins
+from parsewright.phrases import is_spaced
+from parsewright.text import has_marker, unwrap
+from parsewright_kit.prose.numbers import Numbers
+from parsewright_kit.prose.spelling import Mention, Spelling
 
+_SHOWN = 12
 _FORMS: Final = ("NFC", "NFD")
-_YES_AND_NO: Final = {"true": 0, "false": 1, "是": 0, "否": 1, "不是": 1}
 _LETTER = r"[^\W\d_]"
-_ALPHANUMERIC = rf"[^\W_{CJK}]"
 # A sign ("A-", "-1") or a dash between digits ("1-2") is part of the name.
 _SEPARATOR = re.compile(rf"(?<={_LETTER})[\s_-]++(?=[^\W_])|(?<=\d)[\s_-]++(?={_LETTER})")
 _WORD_BREAK = re.compile(rf"{_SEPARATOR.pattern}|(?<=[a-z])(?=[A-Z])")
-_IS_CJK = re.compile(f"[{CJK}]").fullmatch
+_GAP = r"(?:[ _-]|\\_)?"
+_STEP = re.compile(rf"{re.escape(_GAP)}|.", re.DOTALL)
+_GOES_ON = re.compile(r"[+#%]|[-−](?![\s-])|[-−]\Z|(?:[_'’]|\\_)[^\W_]|(?<=\d)[.,:]\d")
+_HEADING_MARK = re.compile(r"[)）]|[.:：．、](?=[ \t]*+[^\s\\$*])")
+_BESIDE_HEADING = re.compile(r"[\s*,:：.)(–—-]*+")
 
-_NAME_START = rf"(?<!{_ALPHANUMERIC})(?<!{_ALPHANUMERIC}[_'’])"
-_NUMBER_START = rf"{_NAME_START}(?<![-−$#.])(?<!\d[,:/])(?<!out of )"
-_NAME_END = rf"(?!(?:[_'’]|\\_)?{_ALPHANUMERIC}|[+#%]|[-−](?![\w-])|(?<=\d)[.,:]\d)"
-# Chinese has no spaces, and a single character is most often part of a longer word.
-_CHARACTER_START = rf"(?:(?<![{CJK}])|(?<=[为是选]))"
-_CHARACTER_END = rf"(?=的?(?![{CJK}]))"
+# After these, a name that is a word of grammar too, such as "A" or "no", is still a name.
+_WORD_FOLLOWS = WordPattern(
+    r" (?![:reasons because and or copulas contrasts subjects speaker conditions afterwords"
+    r" endorsements:])[^\W\d_A-Z]"
+)
+_PRONOUN_FOLLOWS = WordPattern(r" (?![:reasons because and or:]|[:copulas:] [:endorsements:])[a-z]")
+_VERB_FOLLOWS = WordPattern(" [:copulas:] (?![:articles:]? ?[:endorsements:])")
+_MAY_PRECEDE = WordPattern(r"[:copulas choosing:]\Z")
+_MAY_FOLLOW = WordPattern(r"[:particles copulas_after:]?(?!\w)")
+_HYPHEN_AND_TOPIC = WordPattern("-[:topics things:]")
 
 
 def spell(value: Any) -> str:
@@ -38,74 +51,182 @@ def fold(name: str) -> str:
     return _SEPARATOR.sub("", plain).casefold()
 
 
-class Options:
-    """Names and the results that they stand for. An option is known by its index."""
+class Options(Spelling):
+    """A value is the index of an option."""
 
     def __init__(
-        self, options: Iterable[tuple[str, Any]], synonyms: Iterable[tuple[str, int]] = ()
+        self,
+        options: Iterable[Any],
+        descriptions: Sequence[str] = (),
+        synonyms: Iterable[tuple[str, int]] = (),
     ) -> None:
-        pairs = list(options)
-        self.names = [name for name, _ in pairs]
-        self.results = [result for _, result in pairs]
+        options = list(options)
+        self.names = [*map(spell, options)]
+        shown = ", ".join(map(excerpt, self.names[:_SHOWN]))
+        self.expected = f"one of {shown}{', …' * (len(options) > _SHOWN)}"
+        described = [(text.strip().rstrip("."), index) for index, text in enumerate(descriptions)]
+        self._descriptions = {fold(text) for text, _ in described} - {*map(fold, self.names)}
         self._exact: dict[str, int] = {}
         self._folded: dict[str, set[int]] = {}
-        for name, index in [*((name, i) for i, name in enumerate(self.names)), *synonyms]:
+        for index, name in enumerate(self.names):
             if self._exact.setdefault(name, index) == index:
                 self._folded.setdefault(fold(name), set()).add(index)
+        self._spellings = [*self._exact]
+        taken = set(self._folded)
+        for name, index in [*synonyms, *described]:
+            if name and fold(name) not in taken:
+                self._folded.setdefault(fold(name), set()).add(index)
+                self._spellings.append(name)
+        self.is_worked_out = all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in self.names)
 
-    def is_exact(self, name: str) -> bool:
-        return name in self._exact
+    def exact(self, text: str) -> Mention | None:
+        index = self._find(text)
+        return None if index is None else Mention(0, 0, index, is_faint=text not in self._exact)
 
-    def find(self, name: str) -> int | None:
+    def is_complete(self, text: str) -> bool:
+        return text in self._exact and sum(name.startswith(text) for name in self._exact) == 1
+
+    @cached_property
+    def bare_replies(self) -> dict[str, tuple[int, bool]]:
+        """The usual replies, each with its option and whether it needs a mend."""
+        replies = (
+            spelling + ending
+            for name in self._exact
+            for spelling in (name, name.lower(), name.upper(), name.capitalize())
+            for ending in ("", ".", "\n")
+            if not (has_marker(name) or name.startswith("\ufeff"))
+        )
+        return {
+            reply: (found.value, reply.strip() not in self._exact)
+            for reply in replies
+            if (found := self.exact(reply.strip()) or self.exact(unwrap(reply)))
+        }
+
+    def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:
+        if self.is_worked_out:
+            numbers = Numbers(integer=all("." not in name for name in self.names))
+            yield from map(self._as_option, numbers.mentions(text, start, end, language))
+            return
+        held = None
+        for found in self._pattern.finditer(text, start, end):
+            if (mention := self._mention(found, start, end)) is None:
+                continue
+            is_text = held and fold(found[0]) in self._descriptions
+            if held and is_text and _BESIDE_HEADING.fullmatch(text, held.end, mention.start):
+                held.end = mention.end
+                if held.value != mention.value:
+                    reason = f"{excerpt(text[held.start : held.end])} joins two different options"
+                    held.error = AmbiguousReplyError(reason)
+            elif not held or mention.start >= held.end:
+                yield from filter(None, [held])
+                held = mention
+        yield from filter(None, [held])
+
+    def _as_option(self, number: Mention) -> Mention:
+        if not number.error:
+            alike = [index for index, name in enumerate(self.names) if float(name) == number.value]
+            if not alike:
+                number.error = OutputParserException(
+                    f"expected {self.expected}, found {number.value}"
+                )
+            number.value = alike[0] if alike else None
+        return number
+
+    def _find(self, name: str) -> int | None:
         """The option that has this name, or else the only one that folds as it does."""
         if name in self._exact:
             return self._exact[name]
         alike = self._folded.get(fold(name), ())
         return next(iter(alike)) if len(alike) == 1 else None
 
-    def find_whole(self, text: str) -> int | None:
-        """The option that is all of `text`, but for any quotes or emphasis."""
-        index = self.find(text)
-        return self.find(unwrap(text)) if index is None else index
+    def _mention(self, found: re.Match[str], first: int, last: int) -> Mention | None:
+        text, name, (start, end) = found.string, found[0], found.span()
+        before, after = text[max(first, start - 12) : start], text[end : min(last, end + 40)]
+        if not _stands_apart(before, name, after) or (index := self._find(name)) is None:
+            return None
+        if len(name) == 1 and is_spaced(name):
+            return self._letter(Mention(start, end, index), before, name, after)
+        # In another case, a short name such as "IT" is a word.
+        is_word = len(name) == 2 and name.islower() and name.upper() in self._exact
+        if (is_word and name not in phrases("no")) or _is_grammar(name, after):
+            return None
+        return Mention(start, end, index)
 
-    def occurrences(self, text: str) -> Iterator[re.Match[str]]:
-        """Each name that stands in `text` as whole words, the longest where they overlap."""
-        return self._pattern.finditer(text)
-
-    @cached_property
-    def clean_replies(self) -> dict[str, tuple[Any, bool]]:
-        """The usual replies, each with its result and whether it needs a mend."""
-        replies = (
-            spelling + ending
-            for name in self._exact
-            for spelling in (name, name.lower(), name.upper(), name.capitalize())
-            for ending in ("", ".", "\n")
-            if "<" not in name and answer_spans(name) == [(0, len(name))]
-        )
-        return {
-            reply: (self.results[index], not self.is_exact(reply.strip()))
-            for reply in replies
-            if (index := self.find_whole(reply.strip())) is not None
-        }
+    def _letter(self, mention: Mention, before: str, name: str, after: str) -> Mention | None:
+        if before.endswith(("(", "（")) and after.startswith((")", "）")):
+            mention.start, mention.end, mention.is_heading = (
+                mention.start - 1,
+                mention.end + 1,
+                True,
+            )
+        elif mark := _HEADING_MARK.match(after):
+            is_stop = mark[0] == "." and before.strip(" *\n#")[-1:].isalpha()
+            mention.end, mention.is_heading = mention.end + (not is_stop), not is_stop
+        # Inside a sentence, a letter in another case is a word or a variable.
+        if name not in self._exact and (
+            re.match(r"[ \t]*+\w", after) or re.search(r"\w *\Z", before)
+        ):
+            return None
+        return None if _is_grammar(name, after) else mention
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        forms = {unicodedata.normalize(form, name) for name in self._exact for form in _FORMS}
-        names = sorted(filter(None, forms), key=lambda name: (-len(name), name))
-        initials = re.escape("".join({name[0] for name in names})) or r"^\s\S"
-        return re.compile(f"(?=[{initials}])(?:{'|'.join(map(_name_pattern, names))})", re.I)
+        tree: dict[str, Any] = {}
+        for name in {
+            unicodedata.normalize(form, name) for name in self._spellings for form in _FORMS
+        }:
+            node = tree
+            for step in [*_STEP.findall(_GAP.join(_WORD_BREAK.split(name)).lower()), ""]:
+                node = node.setdefault(step, {})
+        return re.compile(f"(?<![A-Za-z]){_branches(tree)}(?:(?<![A-Za-z])|(?![A-Za-z]))", re.I)
 
 
-def _name_pattern(name: str) -> str:
-    body = r"(?:[ _-]|\\_)?".join(map(re.escape, _WORD_BREAK.split(name))).replace("'", "['’]")
-    if _IS_CJK(name):
-        return _CHARACTER_START + body + _CHARACTER_END
-    start = _NUMBER_START if name[0].isdigit() else "" if _IS_CJK(name[0]) else _NAME_START
-    return start + body + ("" if _IS_CJK(name[-1]) else _NAME_END)
+def _branches(tree: dict[str, Any]) -> str:
+    """A pattern whose cost hardly grows with the number of names. It prefers the longest."""
+    head = ""
+    while len(tree) == 1:
+        [(step, tree)] = tree.items()
+        head += _step(step)
+    branches = [_step(step) + _branches(rest) for step, rest in sorted(tree.items(), reverse=True)]
+    return f"{head}(?:{'|'.join(branches)})" if branches else head
 
 
-@lru_cache(maxsize=64)
-def boolean_options(true_word: str = "YES", false_word: str = "NO") -> Options:
-    is_default = (fold(true_word), fold(false_word)) == ("yes", "no")
-    synonyms = _YES_AND_NO.items() if is_default else ()
-    return Options([(spell(true_word), True), (spell(false_word), False)], synonyms)
+def _step(step: str) -> str:
+    return _GAP if step == _GAP.lower() else "['’]" if step == "'" else re.escape(step)
+
+
+def _stands_apart(before: str, name: str, after: str) -> bool:
+    """Whether a name is whole words, and not a part of something longer."""
+    if (
+        is_spaced(name[0])
+        and re.search(r"[^\W_][_'’-]?\Z|\\\Z", before)
+        and (before[-1] in "_'’-\\" or is_spaced(before[-1]))
+    ):
+        return False
+    if is_spaced(name[-1]):
+        goes_on = _GOES_ON.match(name[-1] + after, 1) and not _HYPHEN_AND_TOPIC.match(after)
+        return not (goes_on or is_spaced(after[:1]))
+    if len(name) > 1 or not name.isalpha():
+        return True
+    # In a script with no spaces, a single character is most often part of a longer word.
+    return bool(
+        (not before[-1:].isalpha() or _MAY_PRECEDE.search(before)) and _MAY_FOLLOW.match(after)
+    )
+
+
+def _is_grammar(name: str, after: str) -> bool:
+    if name.lower() in phrases("speaker"):
+        return _PRONOUN_FOLLOWS.match(after) is not None
+    if name.lower() in phrases("negations") and _VERB_FOLLOWS.match(after):
+        return True
+    return name.lower() in phrases("articles negations") and _WORD_FOLLOWS.match(after) is not None
+
+
+@from_plugins
+def yes_or_no(yes: str = "YES", no: str = "NO") -> Options:
+    """Option 0 is no, and option 1 is yes. The usual pair has its synonyms in every language."""
+    if (fold(yes), fold(no)) not in (("yes", "no"), ("true", "false")):
+        return Options([no, yes])
+    is_default = fold(yes) == "yes"
+    synonyms = [(word, int(role == "yes")) for role in ("no", "yes") for word in phrases(role)]
+    return Options([no, yes], synonyms=[("false", 0), ("true", 1), *synonyms] if is_default else [])

@@ -79,12 +79,14 @@ class Fitter:
             yield candidate
 
     def choose(
-        self, answer: Answer, candidates: Iterable[Candidate], syntax: str
+        self, answer: Answer, candidates: Iterable[Candidate], syntax: str, language: str = "en"
     ) -> Explanation[Any]:
         """The one candidate that fits or, for a type that is one scalar, what the prose says."""
         if self.kind == "scalar":
             answer.require_ending()
-            return self.fit_candidate(read_scalar(answer, self.shape), explaining=answer.explaining)
+            return self.fit_candidate(
+                read_scalar(answer, self.shape, language), explaining=answer.explaining
+            )
         fit = partial(self.fit_candidate, explaining=answer.explaining)
         return choose(answer, self._relevant(candidates), f"{self.shape.expected} in {syntax}", fit)
 

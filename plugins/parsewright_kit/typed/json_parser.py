@@ -41,7 +41,7 @@ class JsonParser(AnswerParser[T]):
     def read(self, answer: Answer) -> Explanation[T]:
         if (fitter := self.json_fitter) is None:
             return choose(answer, self.candidates(answer), self._syntax)
-        return fitter.choose(answer, self.candidates(answer), self._syntax)
+        return fitter.choose(answer, self.candidates(answer), self._syntax, self.language)
 
     def shortcut(self, text: str) -> tuple[T, bool] | None:
         source = lone_value(text)

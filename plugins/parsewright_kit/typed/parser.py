@@ -45,7 +45,7 @@ class TypedParser(AnswerParser[T]):
         """The type's form in this syntax, for the instructions."""
 
     def read(self, answer: Answer) -> Explanation[T]:
-        return self.fitter.choose(answer, self.candidates(answer), self._syntax)
+        return self.fitter.choose(answer, self.candidates(answer), self._syntax, self.language)
 
     def get_format_instructions(self) -> str:
         outline = self.outline(self.language)

@@ -24,7 +24,7 @@ def is_scalar(shape: Shape) -> bool:
     return isinstance(shape, Leaf | Choice | Spelled)
 
 
-def read_scalar(answer: Answer, shape: Shape) -> Candidate:
+def read_scalar(answer: Answer, shape: Shape, language: str) -> Candidate:
     text = answer.text
     if not text.strip():
         raise answer.lacks(shape.expected)
@@ -35,22 +35,31 @@ def read_scalar(answer: Answer, shape: Shape) -> Candidate:
     types = root.types if isinstance(root, Leaf) else ()
     if str in types:
         return Candidate(start, end, _whole_text(text))
-    if isinstance(root, Choice) or bool in types:
-        from parsewright_kit.prose.choices import read_boolean, read_option
-
-        found = (
-            read_option(answer, root.options) if isinstance(root, Choice) else read_boolean(answer)
-        )
-    elif int in types:
-        from parsewright_kit.prose.numbers import read_prose_number
-
-        found = read_prose_number(answer, shape.expected, is_whole=float not in types)
+    if isinstance(root, Choice) or bool in types or int in types:
+        found = _read_short(answer, root, language)
     else:
         value = read_json(text)
         found = Explanation(Scalar.untyped(unwrap(text)), (start, end))
         if isinstance(value, str) and text[start] == '"':
             found.value = value
     return Candidate(*found.span, found.value, mends=found.mends)
+
+
+def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
+    # Imported here, since most types are no scalar.
+    from parsewright_kit.prose import Numbers, read_short_answer, yes_or_no
+
+    if isinstance(root, Choice):
+        found = read_short_answer(answer, root.spelling, language)
+        found.value = root.options[found.value]
+    elif isinstance(root, Leaf) and bool in root.types:
+        found = read_short_answer(answer, yes_or_no(), language)
+        found.value = bool(found.value)
+    else:
+        is_integer = isinstance(root, Leaf) and float not in root.types
+        found = read_short_answer(answer, Numbers(integer=is_integer), language)
+        found.value = Scalar.untyped(str(found.value))
+    return found
 
 
 def _whole_text(text: str) -> Any:

@@ -6,13 +6,37 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field, ValidationInfo, field_serializer, field_validator, model_validator
 
-from parsewright import AnswerParser, Explanation, hookimpl
+from parsewright import AnswerParser, Explanation, SpecError, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer
-from parsewright_kit.prose import Options, boolean_options, fold, read_choice, spell
+from parsewright_kit.prose import Options, ShortAnswerParser, yes_or_no
 
 
-class EnumOutputParser(AnswerParser[Any]):
+class _ChoiceParser(ShortAnswerParser[Any]):
+    _judges_cut_replies: ClassVar[bool] = True
+
+    @cached_property
+    def results(self) -> list[Any]:
+        """What each option stands for."""
+        return [False, True]
+
+    @cached_property
+    def _bare_replies(self) -> dict[str, tuple[Any, bool]]:
+        assert isinstance(self.spelling, Options)
+        replies = self.spelling.bare_replies.items()
+        return {reply: (self.results[index], is_mended) for reply, (index, is_mended) in replies}
+
+    def read(self, answer: Answer) -> Explanation[Any]:
+        found = super().read(answer)
+        found.value = self.results[found.value]
+        return found
+
+    def shortcut(self, text: str) -> tuple[Any, bool] | None:
+        # A message may have been cut off, which `read` judges.
+        return self._bare_replies.get(text) if type(text) is str else None
+
+
+class EnumOutputParser(_ChoiceParser):
     """Reads one option: a member of `enum`, or else one of `values`."""
 
     _type: ClassVar[str] = "enum"
@@ -20,6 +44,8 @@ class EnumOutputParser(AnswerParser[Any]):
     enum: type[Enum] | str | None = None
     """A spec holds the class's name, which `load(spec, models=[...])` turns back into the class."""
     values: list[Any] = Field(default=[], validate_default=True)
+    descriptions: list[str] | None = Field(default=None, exclude_if=lambda texts: texts is None)
+    """One for each option. It is shown in the instructions, and accepted as the answer."""
 
     @field_validator("enum", mode="before")
     @classmethod
@@ -42,29 +68,34 @@ class EnumOutputParser(AnswerParser[Any]):
             raise ValueError("expected at least one option, in enum or in values")
         return [*map(_checked, values)]
 
+    @model_validator(mode="after")
+    def _check_descriptions(self) -> Self:
+        if self.descriptions is not None and len(self.descriptions) != len(self.values):
+            reason = f"expected one for each of {len(self.values)} options"
+            raise SpecError(f"{reason}, found {len(self.descriptions)}", ("descriptions",))
+        return self
+
     @field_serializer("enum")
     def _name_class(self, enum: type[Enum] | str | None) -> str | None:
         return enum.__name__ if isinstance(enum, type) else enum
 
     @cached_property
-    def options(self) -> Options:
-        enum = self.enum
-        results = map(enum, self.values) if isinstance(enum, type) else self.values
-        return Options(zip(map(spell, self.values), results, strict=True))
+    def spelling(self) -> Options:
+        return Options(self.values, self.descriptions or ())
 
-    def shortcut(self, text: str) -> tuple[Any, bool] | None:
-        return self.options.clean_replies.get(text)
+    @cached_property
+    def results(self) -> list[Any]:
+        return [*map(self.enum, self.values)] if isinstance(self.enum, type) else [*self.values]
 
-    def read(self, answer: Answer) -> Explanation[Any]:
-        return read_choice(answer, self.options)
-
-    def get_format_instructions(self) -> str:
-        names = self.options.names
+    def request(self) -> str:
+        names = self.spelling.names
         separator = " | " if any("," in name for name in names) else ", "
-        return self.wording("enum", options=separator.join(names))
+        described = zip(names, self.descriptions or (), strict=False)
+        lines = (f"{name}: {' '.join(text.split())}" for name, text in described)
+        return "\n".join([self.wording("enum", options=separator.join(names)), *lines])
 
 
-class BooleanOutputParser(AnswerParser[bool]):
+class BooleanOutputParser(_ChoiceParser):
     """Reads yes or no, or another pair of words."""
 
     _type: ClassVar[str] = "boolean"
@@ -75,26 +106,20 @@ class BooleanOutputParser(AnswerParser[bool]):
 
     @model_validator(mode="after")
     def _check_words(self) -> Self:
-        if fold(_checked(self.true_val)) == fold(_checked(self.false_val)):
+        if Options([_checked(self.true_val)]).exact(_checked(self.false_val).strip()):
             raise ValueError("true_val and false_val must be different words")
         return self
 
-    @cached_property
-    def options(self) -> Options:
-        return boolean_options(self.true_val, self.false_val)
+    @property
+    def spelling(self) -> Options:
+        return yes_or_no(self.true_val, self.false_val)
 
-    def shortcut(self, text: str) -> tuple[bool, bool] | None:
-        return self.options.clean_replies.get(text)
-
-    def read(self, answer: Answer) -> Explanation[bool]:
-        return read_choice(answer, self.options)
-
-    def get_format_instructions(self) -> str:
+    def request(self) -> str:
         return self.wording("boolean", yes=self.true_val, no=self.false_val)
 
 
 def _checked(value: Any) -> Any:
-    if not isinstance(value, str | int | float | None) or not spell(value):
+    if not isinstance(value, str | int | float | None) or not str(value).strip():
         raise ValueError(f"expected a word, a number, a boolean or null, found {excerpt(value)}")
     return value
 

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 from pydantic import field_validator
 
-from parsewright import AnswerParser, BaseOutputParser, Explanation, hookimpl
+from parsewright import AnswerParser, Explanation, hookimpl
 from parsewright.text import Answer
-from parsewright_kit.prose import Format, read_datetime
+from parsewright_kit.prose import Dates, ShortAnswerParser
 
 
-class DatetimeOutputParser(AnswerParser[datetime]):
+class DatetimeOutputParser(ShortAnswerParser[datetime]):
     """Reads a date and time: in `format`, or else in any complete and unambiguous spelling."""
 
     _type: ClassVar[str] = "datetime"
@@ -21,23 +21,25 @@ class DatetimeOutputParser(AnswerParser[datetime]):
     @field_validator("format")
     @classmethod
     def _check_format(cls, format: str) -> str:
-        Format(format).check()
+        Dates(format)
         return format
 
     @cached_property
-    def layout(self) -> Format:
-        return Format(self.format)
-
-    def shortcut(self, text: str) -> tuple[datetime, bool] | None:
-        return self.layout.read_padded(text)
+    def spelling(self) -> Dates:
+        return Dates(self.format)
 
     def read(self, answer: Answer) -> Explanation[datetime]:
-        return read_datetime(answer, self.layout)
+        if answer.ending != "stopped":
+            self.spelling.check_whole(answer.text)
+        return super().read(answer)
 
-    def get_format_instructions(self) -> str:
-        return self.wording("datetime", format=self.layout.sketch)
+    def shortcut(self, text: str) -> tuple[datetime, bool] | None:
+        return self.spelling.read_padded(text)
+
+    def request(self) -> str:
+        return self.wording("datetime", format=self.spelling.sketch)
 
 
 @hookimpl
-def parsewright_parsers() -> list[type[BaseOutputParser[Any]]]:
+def parsewright_parsers() -> list[type[AnswerParser[Any]]]:
     return [DatetimeOutputParser]

@@ -8,7 +8,7 @@ from pydantic import field_validator
 from parsewright import AnswerParser, BaseOutputParser, ChunkKind, Explanation, Follower, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer
-from parsewright_kit.lists import ListFollower, read_list, split_clean, split_clean_lines
+from parsewright_kit.lists import ListFollower, read_list, split_plain_lines, split_plain_row
 
 if TYPE_CHECKING:
     import regex
@@ -44,7 +44,7 @@ class CommaSeparatedListOutputParser(_StyledListParser):
     _style: ClassVar[str] = "comma-separated"
 
     def shortcut(self, text: str) -> tuple[list[str], bool] | None:
-        items = split_clean(text.strip())
+        items = split_plain_row(text.strip())
         return (items, False) if items else None
 
 
@@ -75,7 +75,7 @@ class _MarkedListParser(_StyledListParser):
         return self._compile(self.pattern)
 
     def shortcut(self, text: str) -> tuple[list[str], bool] | None:
-        items = None if self.custom_pattern else split_clean_lines(text.rstrip(), self._style)
+        items = None if self.custom_pattern else split_plain_lines(text.rstrip(), self._style)
         return (items, False) if items else None
 
     def read(self, answer: Answer) -> Explanation[list[str]]:

@@ -202,7 +202,7 @@ def test_instructions_are_the_parsers_own():
 @pytest.mark.parametrize("key", parsewright.parser_types())
 def test_types_describes_each_type(key):
     assert any(row.startswith(f"{key} ") for row in cli("types").stdout.splitlines())
-    assert '"en" | "zh"' in cli("types", key).stdout
+    assert '"de" | "en"' in cli("types", key).stdout
 
 
 def test_types_shows_defaults_and_nested_specs():

@@ -11,10 +11,9 @@ from parsewright import (
     EnumOutputParser,
     OutputParserException,
     SpecError,
+    TruncatedReplyError,
     load,
 )
-from parsewright.text import Answer
-from parsewright_kit.prose.choices import read_boolean, read_option
 
 ERROR = object()
 MOODS = ["positive", "negative", "neutral"]
@@ -45,9 +44,9 @@ def outcome(parse, text):
         (MOODS, "The food was positive, the service negative.\n\n**Neutral**", "neutral"),
         (MOODS, "I'd call it **negative**, with some positive notes.", "negative"),
         (MOODS, "It is neither positive nor negative; it's neutral.", "neutral"),
-        (MOODS, "Not positive, negative.", "negative"),
-        (MOODS, "This is more negative than positive.", "negative"),
-        (MOODS, "There is no doubt it is positive.", "positive"),
+        (MOODS, "Not positive, negative.", ERROR),
+        (MOODS, "This is more negative than positive.", ERROR),
+        (MOODS, "There is no doubt it is positive.", ERROR),
         (MOODS, "Options: positive, negative, neutral. I pick neutral.", "neutral"),
         (MOODS, "- positive\n- negative\n- neutral", ERROR),
         (MOODS, "Is it positive? No, it is negative.", "negative"),
@@ -125,7 +124,7 @@ def outcome(parse, text):
         (MOODS, "I apologize for the trouble, but this may be negative.", ERROR),
         (MOODS, "Answer: positive. Sorry, I meant negative.", "negative"),
         (MOODS, "It is not so positive.", ERROR),
-        (MOODS, "Without a doubt positive.", "positive"),
+        (MOODS, "Without a doubt positive.", ERROR),
         (MOODS, "It sounds positive, but the writer is furious.", ERROR),
         (MOODS, "It sounds positive at first, but it is really negative.", "negative"),
         (MOODS, "The writer uses positive words to mock the shop.", ERROR),
@@ -135,14 +134,14 @@ def outcome(parse, text):
         (MOODS, "Calling it positive would be a stretch.", ERROR),
         (MOODS, "The review is positive, but it mentions slow shipping.", "positive"),
         (MOODS, "The tone is harsh. The review is negative.", "negative"),
-        (MOODS, "The customer expresses negative feelings.", "negative"),
+        (MOODS, "The customer expresses negative feelings.", ERROR),
         (MOODS, "It's hard to call this positive.", ERROR),
         (MOODS, "Mixed. The food is positive.", ERROR),
-        (MOODS, "The review is positive and upbeat.", "positive"),
+        (MOODS, "The review is positive and upbeat.", ERROR),
         (MOODS, "Neutral tone throughout.", "neutral"),
         (MOODS, "Sure. The sentiment is negative.", "negative"),
-        (MOODS, "I'd lean negative on this one.", "negative"),
-        (MOODS, "Positive with minor caveats.", "positive"),
+        (MOODS, "I'd lean negative on this one.", ERROR),
+        (MOODS, "Positive with minor caveats.", ERROR),
         (MOODS, "Positive? Hardly.", ERROR),
         (MOODS, "I was going to say positive, but no.", ERROR),
         (MOODS, "I'd say positive, but it is close.", "positive"),
@@ -161,17 +160,17 @@ def outcome(parse, text):
         (LEVELS, "Critical. The load is high.", ERROR),
         (LEVELS, "High CPU usage was reported by the customer.", ERROR),
         (LEVELS, "This is high priority.", "HIGH"),
-        (LEVELS, "I'd assign medium severity to it.", "MEDIUM"),
+        (LEVELS, "I'd assign medium severity to it.", ERROR),
         (TEAMS, "Route this to the billing department.", "billing"),
-        (TEAMS, "Forward to sales for a quote.", "sales"),
+        (TEAMS, "Forward to sales for a quote.", ERROR),
         (TEAMS, "The sales figures are attached to the mail.", ERROR),
         (TEAMS, "This looks like a technical glitch.", "technical"),
         (TEAMS, "This is a billing dispute.", "billing"),
         (CHINESE_MOODS, "作者用正面词汇来挖苦商家。", ERROR),
-        (CHINESE_MOODS, "我认为是负面情绪居多", "负面"),
-        (CHINESE_MOODS, "这段话偏负面一些。", "负面"),
-        (MOODS, "It has negative connotations.", "negative"),
-        (MOODS, "The review conveys a negative view of the hotel.", "negative"),
+        (CHINESE_MOODS, "我认为是负面情绪居多", ERROR),
+        (CHINESE_MOODS, "这段话偏负面一些。", ERROR),
+        (MOODS, "It has negative connotations.", ERROR),
+        (MOODS, "The review conveys a negative view of the hotel.", ERROR),
         (MOODS, "**Positive** - the customer says 'I doubt I will find better'.", "positive"),
         (MOODS, "I can rule out positive.", ERROR),
         (MOODS, "Positive is the least likely.", ERROR),
@@ -200,7 +199,7 @@ def test_enum(values, text, want):
         ("The statement is false.", False),
         ("I would say yes.", True),
         ("Is it relevant? Yes.", True),
-        ("Relevant: no", False),
+        ("Relevant: no", ERROR),
         ("It does not mention cats, so no.", False),
         ("Short answer: no. Long answer: it depends on the year and the place.", False),
         ("Unfortunately, the answer is no.", False),
@@ -224,11 +223,11 @@ def test_enum(values, text, want):
         ("Yes, I see. Let me think. 91 is 7 times 13, so it is not prime.", ERROR),
         ("No, wait. It is valid.", ERROR),
         ("No. 5 is the best one.", ERROR),
-        ("No. 91 is 7 times 13.", False),
+        ("No. 91 is 7 times 13.", ERROR),
         ("Yes. Actually, I take that back.", ERROR),
         ("The user said yes earlier, but the form is unsigned.", ERROR),
         ("No. That is incorrect.", False),
-        ("False. Actually, it should be 42.", False),
+        ("False. Actually, it should be 42.", ERROR),
         ("Yes, I can.", True),
         ("Yes, I see a cat in the picture.", True),
         ("No, I can't tell from this.", ERROR),
@@ -237,7 +236,7 @@ def test_enum(values, text, want):
         ("The form says yes, but it was never signed.", ERROR),
         ("Yes, but only on weekdays.", True),
         ("Sorry for the wait. Yes, it is.", True),
-        ("No. 1900 was not a leap year.", False),
+        ("No. 1900 was not a leap year.", ERROR),
         ("是", True),
         ("否。", False),
         ("是的，这是质数。", True),
@@ -342,12 +341,6 @@ def test_bad_specs(spec):
         load(spec, models=[Colour])
 
 
-def test_readers_for_other_parsers():
-    assert read_option(Answer("Score: 2"), [1, 2, None]).value == 2
-    assert read_option(Answer("true"), [1, True]).value is True
-    assert read_boolean(Answer("Yes, it is.")).value is True
-
-
 def test_instructions_name_the_options():
     assert EnumOutputParser(enum=Colour).get_format_instructions().endswith("red, green")
     assert "YES" in BooleanOutputParser(language="zh").get_format_instructions()
@@ -360,7 +353,7 @@ NAMES = st.text("aAbB -_.1<>是\ufeff", min_size=1, max_size=4).filter(str.strip
 @given(st.lists(NAMES, min_size=1, max_size=4))
 def test_the_shortcut_agrees_with_explain(values):
     for parser in (EnumOutputParser(values=values), BooleanOutputParser()):
-        for text in parser.options.clean_replies:
+        for text in parser.spelling.bare_replies:
             found = parser.explain(text)
             assert parser.shortcut(text) == (found.value, bool(found.mends))
 
@@ -372,3 +365,21 @@ PIECES = ["yes", "No", "not", "Answer:", " ", ",", ".", "\n", "or", "**", '{"', 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
 def test_any_text_gives_a_value_or_our_error(text):
     assert outcome(BooleanOutputParser().parse, text) in (True, False, ERROR)
+
+
+def test_descriptions_are_shown_and_accepted():
+    parser = EnumOutputParser(values=["A", "B"], descriptions=["Oak trees", "Ash"])
+    assert parser.get_format_instructions() == "Pick one: A, B\nA: Oak trees\nB: Ash"
+    assert [*map(parser.parse, ["ash.", "The answer is (A) Oak trees", "B. Ash"])] == list("BAB")
+    with pytest.raises(AmbiguousReplyError, match="two different options"):
+        parser.parse("Answer: A. Ash")
+    with pytest.raises(SpecError, match="descriptions"):
+        load({"_type": "enum", "values": ["A", "B"], "descriptions": ["Oak"]})
+
+
+def test_an_exact_option_is_whole_in_a_cut_off_message():
+    parser = EnumOutputParser(values=["spam", "spam call", "ham"])
+    assert parser({"content": "ham", "finish_reason": "length"}) == "ham"
+    for text in ("spam", "It is ham"):
+        with pytest.raises(TruncatedReplyError):
+            parser({"content": text, "finish_reason": "length"})

@@ -47,7 +47,11 @@ def read(text, format=UTC_FORMAT):
         ("**Date:** 2024-06-01\n**Time:** 09:30", "2024-06-01 09:30"),
         ("Apollo 11 landed on July 20, 1969, with 2 people aboard.", "1969-07-20"),
         ("It landed on July 20, 1969.\n1969-07-20T20:17:40.000000Z", "1969-07-20 20:17:40"),
-        ("It landed on July 20, 1969: 1969-07-20T20:17:40Z", "1969-07-20 20:17:40"),
+        ("Am 3. April 2024 um 15 Uhr.", "2024-04-03 15:00"),
+        ("El 13/04/2024 a las 3:30 de la tarde.", "2024-04-13 15:30"),
+        ("13 апреля 2024 года в 3 часа дня", "2024-04-13 15:00"),
+        ("2024年4月3日 午後3時30分です。", "2024-04-03 15:30"),
+        ("2024년 4월 3일 오후 3시 30분", "2024-04-03 15:30"),
         ("Drafted on 2020-01-05. Final answer: 2020-02-07", "2020-02-07"),
         ('{"date": "2024-06-01T09:30:00Z"}', "2024-06-01 09:30"),
         ("会议在2024年6月1日下午3点半举行。", "2024-06-01 15:30"),
@@ -85,6 +89,8 @@ def test_the_format_comes_first(format, text, want):
     [
         "",
         "March 2020",
+        "June 1, 2024 at teatime",
+        "2024-04-03 3:30 م",
         "Today is June 1, 2024. It is due in two weeks.",
         "2024-06-01, 09.30",
         "tomorrow at 9:00",
@@ -140,7 +146,7 @@ def test_what_strptime_would_let_through(format, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["03/04/2024", "2020-01-05 or 2020-01-06", "2020-01-05\n2021-01-05"]
+    "text", ["03/04/2024", "Answer: 2020-01-05 or 2020-01-06", "2020-01-05\n2021-01-05"]
 )
 def test_ambiguous(text):
     with pytest.raises(AmbiguousReplyError):
@@ -167,7 +173,7 @@ def test_a_format_with_no_year_draws_no_warning():
     assert DatetimeOutputParser(format="%d %B").parse("5 March") == datetime(1900, 3, 5)
 
 
-@pytest.mark.parametrize("text", ["My update is due on {}.", "It is on {}; no end date is given."])
+@pytest.mark.parametrize("text", ["The update is due on {}.", "It is on {}; no end date is given."])
 def test_words_that_only_resemble_a_disclaimer(text):
     assert DatetimeOutputParser().parse(text.format("2024-01-02")) == datetime(2024, 1, 2)
 

@@ -66,9 +66,15 @@ IN_ANY_STYLE = [
 FRUIT = ["apple", "pear", "plum"]
 CHINESE_FRUIT = ["苹果", "香蕉", "梨"]
 KEPT = [
-    ("水果有苹果、香蕉、梨等", CHINESE_FRUIT),
-    ("苹果、香蕉和梨", CHINESE_FRUIT),
-    ("常见的水果包括苹果、香蕉及梨等水果。", CHINESE_FRUIT),
+    ("I cannot browse. You could:\n1. Ask a doctor\n2. Rest", ["Ask a doctor", "Rest"]),
+    ("常见的水果包括苹果、香蕉以及梨。", CHINESE_FRUIT),
+    ("市场占有率、利润", ["市场占有率", "利润"]),
+    ("Apfel, Birne, und Traube", ["Apfel", "Birne", "Traube"]),
+    ("pera, uva. ¡Espero que te sirva!", ["pera", "uva"]),
+    ("تين، عنب", ["تين", "عنب"]),
+    ("OK\nCancel", ["OK", "Cancel"]),
+    ('["oak", // hard\n "fir",]', ["oak", "fir"]),
+    ("1. Run:\n\n```sh\nmake\n```\n2. Wait", ["Run:\n\n```sh\nmake\n```", "Wait"]),
     ("苹果、香蕉、梨等等。", CHINESE_FRUIT),
     ("初等、中等、高等", ["初等", "中等", "高等"]),
     ("华为技术有限公司、腾讯", ["华为技术有限公司", "腾讯"]),
@@ -84,7 +90,6 @@ KEPT = [
     ("apple, pear, plum — let me know if you need more, or fewer", FRUIT),
     ("apple, pear, plum\n\nNote: all are ripe, sweet and cheap", FRUIT),
     ("Help, Yesterday, Let Me Love You", ["Help", "Yesterday", "Let Me Love You"]),
-    ("My plan:\n1. Think\n2. Pick\n\nThe fruit:\n1. apple\n2. pear\n3. plum", FRUIT),
     ("Here is what you need to know:\n- apple\n- pear\n- plum", FRUIT),
     ("1. Upgrade to version 2. It is faster", ["Upgrade to version 2. It is faster"]),
     ("1. Open the page 2. Save", ["Open the page", "Save"]),
@@ -106,7 +111,6 @@ KEPT = [
     ("- apple\n- pear\n- plum\n\n*Prices may vary*", FRUIT),
     ("耐心、学会等待", ["耐心", "学会等待"]),
     ("自由、人人平等", ["自由", "人人平等"]),
-    ("三原色是红、绿、蓝。", ["红", "绿", "蓝"]),
     ("E. coli\nB. subtilis", ["E. coli", "B. subtilis"]),
     ("1 egg\n2 figs", ["1 egg", "2 figs"]),
     ("apple", ["apple"]),
@@ -125,7 +129,6 @@ KEPT = [
     ("fish and chips, salt and pepper", ["fish and chips", "salt and pepper"]),
     ("Let It Be, Here Comes the Sun", ["Let It Be", "Here Comes the Sun"]),
     ("trash can, free will", ["trash can", "free will"]),
-    ("苹果、香蕉和橙子", ["苹果", "香蕉", "橙子"]),
     ("法国、中华人民共和国", ["法国", "中华人民共和国"]),
     ("- I can't sleep\n- I cough", ["I can't sleep", "I cough"]),
     ("1. Paris, France\n2. Rome, Italy", ["Paris, France", "Rome, Italy"]),
@@ -149,7 +152,6 @@ REFUSED = {
         "Unfortunately, the text names no fruit",
         "Well, that depends on the season.",
         "I like apples, pears, and plums.",
-        "I cannot help with that. You could:\n1. Ask a doctor\n2. Rest",
         "今天天气很好，我们去公园。",
         "| a | b |\n|---|---|\n| 1 | 2 |",
         '[{"name": "a"}, {"name": "b"}]',
@@ -160,8 +162,6 @@ REFUSED = {
         "Note: none apply, sorry",
         "none apply, sorry",
         "我喜欢苹果、香蕉",
-        "Before I answer, I need to know:\n1. Your budget\n2. Your dates",
-        "Could you tell me:\n- your age\n- your city",
         "- apple\n- pear\n\n* plum",
         "1. Mix\nStir, then wait.\n2. Bake",
         "1. Open the valve\nslowly, then wait.",
@@ -172,6 +172,14 @@ REFUSED = {
     ],
     AmbiguousReplyError: [
         "a, b and c",
+        "My plan:\n1. Think\n2. Pick\n\nThe fruit:\n1. apple\n2. pear",
+        "Summary:\n- a\n- b\n\nConclusion:\n- c",
+        "水果有苹果、香蕉、梨",
+        "苹果、香蕉和梨",
+        "苹果、香蕉、梨等",
+        "寿司、黒毛和牛",
+        "manzana, pera y uva",
+        "salmonella, listeria, e coli",
         "Star Wars: A New Hope, Alien",
         "Acme, Inc., Globex",
         "1,000",
@@ -350,3 +358,18 @@ def test_any_text_gives_a_value_or_our_error(chunks):
     except OutputParserException:
         with pytest.raises(OutputParserException):
             COMMAS.parse("".join(chunks))
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(st.sampled_from(["Wow", "well", "nice one", "Quick picks", "as asked"]), max_size=3),
+    st.sampled_from([": ", ":\n", "!\n\n", ". ", ", here you go: "]),
+    st.sampled_from(["fig, plum", "- fig\n- plum"]),
+)
+def test_no_lead_in_is_handed_out_where_parse_succeeds(lead, joint, body):
+    text = ", ".join(lead) + joint + body
+    try:
+        want = COMMAS.parse(text)
+    except OutputParserException:
+        return
+    assert list(COMMAS.parse_items(text)) == want

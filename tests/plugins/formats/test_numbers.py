@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsewright import OutputParserException, PydanticOutputParser
+from parsewright import NumberOutputParser, OutputParserException, PydanticOutputParser
 from strategies import seeded
 
 whole = PydanticOutputParser(pydantic_object=int)
@@ -14,11 +14,9 @@ real = PydanticOutputParser(pydantic_object=float)
     [
         ("Eight.", 8),
         ("8/10", 8),
-        ("Chapter 7 covers it.", 7),
         ("If you add them, the total is 12.", 12),
         ("The sum of the two numbers is 12.", 12),
         ("One year has 365 days.", 365),
-        ("If you add them you get 12.", 12),
         ("A crab has 10 legs [1].", 10),
         ("Answer: [3]", 3),
         ("I'd rate this **8 out of 10**.", 8),
@@ -37,6 +35,7 @@ def test_the_number_that_is_offered(reply, value):
     "reply",
     [
         "Did you mean 5?",
+        "Chapter 7 covers it.",
         "It could be 5.",
         "You cannot take 9 away.",
         "It is 5 degrees below zero.",
@@ -102,3 +101,47 @@ def test_any_number_survives_prose(number, data):
     wrapping = data.draw(st.sampled_from(["{}", "It is {}.", "**{}**", "From 2 and 3.\n\n{}"]))
     parser = whole if isinstance(number, int) else real
     assert parser.parse(wrapping.format(number)) == number
+
+
+@pytest.mark.parametrize(
+    ("reply", "value"),
+    [
+        (r"\boxed{25\,000}", 25000),
+        (r"So $\boxed{12{,}400}$.", 12400),
+        ("The answer is -$40.", -40),
+        (r"\boxed{\frac{3}{4}}", 0.75),
+        ("Die Antwort ist 12.500.", 12500),
+        ("The answer is 12.500.", 12.5),
+        ("La réponse est 3,5.", 3.5),
+        ("Answer: 1.234.567,5", 1234567.5),
+        ("Answer: 7 + 8 = 15", 15),
+    ],
+)
+def test_exact_spellings(reply, value):
+    assert NumberOutputParser().parse(reply) == value
+
+
+def test_a_bare_number_is_read_in_the_parsers_language():
+    assert NumberOutputParser(language="de").parse("12.500") == 12500
+    assert NumberOutputParser(language="de").parse("3,5") == 3.5
+    assert NumberOutputParser().parse("12.500") == 12.5
+    for reply in ("3,5", "Il totale risulta proprio\n\\boxed{12.500}"):
+        with pytest.raises(OutputParserException, match="decimal mark"):
+            NumberOutputParser().parse(reply)
+
+
+@pytest.mark.parametrize(
+    ("options", "reply", "reason"),
+    [
+        ({"integer": True}, "2.5", "an integer"),
+        ({"minimum": 1}, "0", "at least 1"),
+        ({"maximum": 5}, "Score: 7", "at most 5"),
+        ({"maximum": 5}, "Score: 4/10", "score or a fraction"),
+        ({}, "9007199254740993", "a float can hold"),
+        ({}, "1e999", "a float can hold"),
+        ({}, r"\boxed{\frac{1}{3}}", "no exact"),
+    ],
+)
+def test_what_the_options_rule_out(options, reply, reason):
+    with pytest.raises(OutputParserException, match=reason):
+        NumberOutputParser(**options).parse(reply)

@@ -11,7 +11,7 @@ def _lone_value() -> str:
         r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
     )
     tail = (
-        rf"(?!{retractions.RETRACTION.source})"
+        rf"(?!{retractions.RETRACTION.source}|{words.REFUSAL.source})"
         rf"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^}}\]{marks}]*+)?\Z"
     )
     # A shorter value, such as `[]` or `[1]`, may be a check box or a citation.

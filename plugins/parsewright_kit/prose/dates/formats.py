@@ -51,7 +51,7 @@ class Format:
         directives = self._pieces[1::2]
         self.needs_zone = "%z" in directives
         self.has_hour = not {"%H", "%I", "%X", "%c"}.isdisjoint(directives)
-        self._has_year = not {"%Y", "%y", "%G", "%c", "%x", "%D", "%F"}.isdisjoint(directives)
+        self.has_year = not {"%Y", "%y", "%G", "%c", "%x", "%D", "%F"}.isdisjoint(directives)
         self.is_utc = self._pieces[-1].endswith("Z")
         numeric = _NUMERIC_DATE.search(text)
         self.order = "".join(numeric.group(1, 3, 4)) if numeric else ""
@@ -115,7 +115,7 @@ class Format:
         return moment
 
     def _strptime(self, text: str) -> datetime:
-        if self._has_year:
+        if self.has_year:
             return datetime.strptime(text, self.text)
         # Python deprecates a day with no year, so its default is spelt out.
         return datetime.strptime(f"1900|{text}", f"%Y|{self.text}")

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from parsewright import NOTHING
 from parsewright.errors import Path
@@ -11,6 +12,9 @@ from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed import conversions
 from parsewright_kit.typed.conversions import fold
 from parsewright_kit.typed.shapes.base import Log, Shape, describe
+
+if TYPE_CHECKING:
+    from parsewright_kit.prose import Options
 
 
 @dataclass(eq=False)
@@ -52,6 +56,12 @@ class Choice(Shape):
     options: Sequence[Any] = ()
     is_open: bool = False
     """Whether the enum's own `_missing_` may know more values."""
+
+    @cached_property
+    def spelling(self) -> "Options":
+        from parsewright_kit.prose import Options
+
+        return Options(self.options)
 
     def fit(self, value: Any, path: Path, log: Log) -> Any:
         natural = value.value if isinstance(value, Scalar) else value

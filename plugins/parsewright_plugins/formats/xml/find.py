@@ -33,11 +33,12 @@ _LONE_ELEMENT = WordPattern(
         rf"(?!{words.REFUSAL.source})(?:[^<`~\n{marker_initials()}]*+\n)*+\s*+"
         r"(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?"
         rf"(?!{marker_pattern()})(?s:(?>(<\w.*>)))"
-        rf"(?!{retractions.RETRACTION.source})[^<{marker_initials()}]*+\Z"
+        rf"(?!{retractions.RETRACTION.source}|{words.REFUSAL.source})"
+        rf"[^<{marker_initials()}]*+\Z"
     )
 )
 # The sentence runs on between two tags that it only names: "put it between <a> and </a>".
-_JOINS_TAGS = WordPattern(r"`? ?(?:[:and or joiners:]|&) ?`?")
+_JOINS_TAGS = WordPattern(r"`? ?(?:[:and or joiners ranges:]|&) ?`?")
 
 
 def lone_element(text: str) -> Element | None:

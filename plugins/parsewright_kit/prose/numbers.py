@@ -1,0 +1,156 @@
+"""How numbers are written: in digits, in LaTeX, as a score or as a word."""
+
+import re
+from collections.abc import Iterator
+from decimal import Context, Decimal, Inexact
+
+from parsewright import AmbiguousReplyError, OutputParserException
+from parsewright.errors import excerpt
+from parsewright.language import WordPattern, meanings, phrases
+from parsewright.limits import MAX_DIGITS
+from parsewright_kit.prose.languages import languages_of
+from parsewright_kit.prose.spelling import Mention, Spelling
+
+# What parts thousands and can be nothing else.
+_THIN = r"(?:\\,|\\ |,\\!|\{,\}|[\u00a0\u2009\u202f'’])"
+_NUMBER = WordPattern(
+    # A calculator's note, a citation and a step's number are passed over.
+    r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]|[:counters:] \d++(?=[:.])"
+    r"|(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?(?:\\?[$€£¥])?"
+    r"(?:\\[dt]?frac\{(?P<top>-?\d{1,30})\}\{(?P<bottom>\d{1,30})\}"
+    rf"|(?<![A-Za-z\d_.^])(?P<digits>\d++(?:{_THIN}\s?\d{{3}}(?!\d))*+(?:[.,]\d++)*+|\.\d++)"
+    r"(?P<power>[eE][-+]?\d{1,3}(?!\d))?"
+    r"(?:(?P<over>\*{0,2} ?(?:/|[:out_of:]) ?)(?P<scale>\d{1,3})(?![/\d]|[.,]\d))?"
+    r"(?P<percent> ?(?:\\?[%％]|[:percent:]))?)(?P<degrees>\^\{?\\circ\}?|°)?"
+    r"|(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+)
+_THIN_GROUPS = re.compile(rf"{_THIN}\s?")
+_GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark in ".,"}
+_CHANGES_IT = WordPattern(
+    r"(?![:units:])[A-Za-z]|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
+    r"|[*\s-]*+[:multipliers:]"
+)
+_RATES = WordPattern("[:scores overall rating:]")
+_USUAL_SCALES = ("5", "10", "100")
+_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,300})(?:\.(?:\d{1,2}|\d{4,300}))?", re.ASCII)
+
+
+class Numbers(Spelling):
+    """A value is a `Decimal`, with its digits as they were written."""
+
+    links = "yields"
+    is_worked_out = True
+
+    def __init__(self, *, integer: bool = False, top_score: float | None = None) -> None:
+        """With `top_score`, a score out of any other number is an error."""
+        self._top_score = top_score
+        self._integer = integer
+        self.expected = "an integer" if integer else "a number"
+
+    def exact(self, text: str) -> Mention | None:
+        return Mention(0, 0, Decimal(text)) if _PLAIN.fullmatch(text) else None
+
+    def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:
+        for found in _NUMBER.finditer(text, start, end):
+            if found["word"]:
+                yield from _in_words(found)
+            elif found["digits"] or found["top"]:
+                mention = Mention(*found.span())
+                try:
+                    mention.value = self._value(found, language)
+                except _Unreadable as reason:
+                    said = f"expected {self.expected}, found {excerpt(found[0])}: {reason}"
+                    mention.error = AmbiguousReplyError(said)
+                yield mention
+
+    def _value(self, found: re.Match[str], language: str) -> Decimal:
+        if _CHANGES_IT.match(found.string, found.end()):
+            raise _Unreadable("what follows it changes it")
+        if found["top"]:
+            number = _quotient(found["top"], found["bottom"])
+        elif len(found["digits"]) > MAX_DIGITS:
+            raise _Unreadable(f"it is past the limit of {MAX_DIGITS:,} digits")
+        else:
+            number = Decimal(_plain_digits(found, language) + (found["power"] or ""))
+        if found["percent"] and not self._integer:
+            raise _Unreadable("a percentage may mean that many, or that many hundredths")
+        if found["scale"] and not (0 <= number <= int(found["scale"]) and self._is_score(found)):
+            raise _Unreadable("it may be a score or a fraction")
+        return number.copy_negate() if found["sign"] else number
+
+    def _is_score(self, found: re.Match[str]) -> bool:
+        before = found.string[max(0, found.start() - 60) : found.start()]
+        if self._top_score is not None:
+            return int(found["scale"]) == self._top_score
+        is_usual = found["scale"] in _USUAL_SCALES
+        is_offered_whole = self._integer and (
+            "/" not in found["over"] or not before.strip("* \r\n")
+        )
+        looks_like_one = is_usual and (is_offered_whole or "." in found["digits"])
+        return looks_like_one or (_RATES.search(before) is not None and (is_usual or self._integer))
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def _in_words(found: re.Match[str]) -> Iterator[Mention]:
+    text, word = found.string, found["word"].lower()
+    is_in_a_word = not word.isascii() and any(
+        text[at : at + 1].isalpha() for at in (found.start() - 1, found.end())
+    )
+    if is_in_a_word and len(word) < 3:
+        return
+    values = [
+        int(meanings("numbers").get(each.lower(), -1))
+        for each in found.group("word", "second_word")
+        if each
+    ]
+    mention = Mention(*found.span(), Decimal(sum(values)), is_faint=True)
+    if -1 in values or (values[1:] and not (values[0] >= 20 and 0 < values[1] < 10)):
+        mention.error = OutputParserException(f"expected digits, found {excerpt(found[0])}")
+    yield mention
+
+
+def _quotient(top: str, bottom: str) -> Decimal:
+    context = Context(prec=60, traps=[])
+    quotient = context.divide(Decimal(top), Decimal(bottom))
+    if context.flags[Inexact] or not quotient.is_finite():
+        raise _Unreadable("it has no exact decimal form")
+    return quotient
+
+
+def _plain_digits(found: re.Match[str], language: str) -> str:
+    """The digits with a point for their decimal mark, and no other mark."""
+    digits = _THIN_GROUPS.sub("", found["digits"])
+    marks = [char for char in digits if char in ".,"]
+    if not marks:
+        return digits
+    whole, mark, fraction = digits.rpartition(marks[-1])
+    if len(marks) > 1:
+        if _GROUPED[mark].fullmatch(digits):
+            return digits.replace(mark, "")
+        if not _GROUPED[other := ".,".replace(mark, "")].fullmatch(whole):
+            raise _Unreadable("its marks are not those of one number")
+        return f"{whole.replace(other, '')}.{fraction}"
+    may_be_grouped = _GROUPED[mark].fullmatch(digits) is not None
+    if mark == "." and not may_be_grouped:
+        return digits
+    decimal_marks = _decimal_marks(found, language, mark)
+    if mark in decimal_marks and (len(decimal_marks) == 1 or not may_be_grouped):
+        return f"{whole}.{fraction}"
+    if may_be_grouped and len(decimal_marks) == 1:
+        return whole + fraction
+    raise _Unreadable(f"its {mark!r} may or may not be a decimal mark")
+
+
+def _decimal_marks(found: re.Match[str], language: str, mark: str) -> set[str]:
+    """Those of the language around a number or, if it has no words around it, of the parser."""
+    # Most languages with no table write "1.500" for 1500, so a point takes more evidence.
+    codes = languages_of(
+        found.string[max(0, found.start() - 150) : found.end() + 50],
+        language,
+        least=3 if mark == "." else 2,
+    )
+    names = {name for code in codes for name in phrases("decimal_marks", code)}
+    return {"," if name == "comma" else "." for name in names}
