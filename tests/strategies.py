@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 from parsewright import OutputParserException
-from parsewright_kit.json.escapes import LATEX
+from parsewright_kit.json import may_hide_backslash
 
 seeded = settings(
     derandomize=True,
@@ -30,7 +30,7 @@ def json_values(strings=texts, keys=texts):
         return st.lists(members, max_size=4) | st.dictionaries(keys, members, max_size=4)
 
     values = containers(st.recursive(scalars, containers, max_leaves=10))
-    return values.filter(lambda value: not LATEX.search(json.dumps(value)))
+    return values.filter(lambda value: not may_hide_backslash(json.dumps(value)))
 
 
 @st.composite

@@ -1,9 +1,12 @@
 """Every labelled reply, through every way of reading one."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 
 from cases import read_cases, score
-from parsewright import load
+from parsewright import OutputParserException, load
 from strategies import in_pieces, outcome
 
 each_case = pytest.mark.parametrize("case", read_cases(), ids=lambda case: case["id"])
@@ -24,3 +27,12 @@ def test_explain_and_streams_agree_with_parse(case):
         assert (
             outcome(lambda size=size: [*parser.parse_stream(in_pieces(text, size))][-1]) == expected
         )
+
+
+def test_the_manual_lists_each_mend():
+    manual = (Path(__file__).parents[1] / "docs/reading.md").read_text("utf-8")
+    names = set()
+    for case in read_cases():
+        with suppress(OutputParserException):
+            names |= {mend.name for mend in load(case["spec"]).explain(case["text"]).mends}
+    assert {name for name in names if f"`{name}`" not in manual} == set()

@@ -19,6 +19,7 @@ from parsewright.text import (
     Answer,
     Candidate,
     Place,
+    Rank,
     blocks,
     scan,
 )
@@ -31,9 +32,13 @@ from parsewright_kit.offsets import offset_at
 _OPENER = r"[{\[｛［]"
 _OPENERS = re.compile(r"[{\[]++")
 _AFTER_KEY = re.compile(r"""(?:\A|,)\s*+(["'])[^"']++\1\s*+:\s*+\Z""")
+_HEADLESS = re.compile(r"""(?m)^[ \t]*+(["'])[^"'\n]++\1 ?:[^{}`]*+\}""")
+_LACKS_BEGINNING = "expected '{' before this key: the JSON lacks its beginning"
 _SURPLUS = re.compile(r"(?:\s*+[}\]])++")
 _GOES_ON = re.compile(
     r"""\s*+,?\s*+(?:"[^"\n]*+"|'[^'\n]*+')\s*+:|(?:\s*+,|["'])[^{\[`}\]]*+[}\]]"""
+    # The closer was part of a string, which ends later on its line.
+    r"""|(?<="[}\]])[^\s"`.,](?:[^\n{\[]|\[[^\n\]]*+\])*?"[ \t]*+(?:[}\]]|,\s*+")"""
 )
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\\["\\]|([{\[])|([}\]])|```|~~~""")
 _ESCAPED_START = re.compile(r'(?:[{\[\s]|\\[nrt]){1,80}+\\"')
@@ -58,11 +63,11 @@ def find_json(answer: Answer, *, exact: bool = False) -> Iterator[Candidate]:
     if whole := _whole_value(answer, 0, len(text), exact):
         yield whole
         return
-    is_empty = True
-    for candidate in scan(text, _OPENER, lambda place: _read_at(place, answer, exact)):
-        is_empty = False
-        yield candidate
-    if is_empty:
+    found = list(scan(text, _OPENER, lambda place: _read_at(place, answer, exact)))
+    if found:
+        found = sorted([*found, *_headless(found, text)], key=lambda each: each.start)
+    yield from _below_fenced_objects(found, text) if len(found) > 1 else found
+    if not found:
         for block in blocks(text):
             is_json = block.language is not None and block.language.lower() in ("", "json")
             if is_json and (whole := _whole_value(answer, block.start, block.end, exact)):
@@ -74,6 +79,26 @@ class WellFormed(Candidate):
     """An object or array that needed no mend, and so may be validated as it was written."""
 
     source: str = ""
+
+
+def _headless(found: list[Candidate], text: str) -> Iterator[Candidate]:
+    """Objects beside the values that have lost their opening brace, and would pass for prose."""
+    ends, starts = [0, *(each.end for each in found)], [*(each.start for each in found), len(text)]
+    for start, end in zip(ends, starts, strict=True):
+        if text.find("}", start, end) >= 0 and (members := _HEADLESS.search(text, start, end)):
+            error = OutputParserException(_LACKS_BEGINNING, offset=members.start())
+            yield Candidate(*members.span(), rank=max(each.rank for each in found), error=error)
+            return
+
+
+def _below_fenced_objects(found: list[Candidate], text: str) -> list[Candidate]:
+    """An array inside a sentence never outranks a fenced object, whatever words lead up to it."""
+    if any(each.rank is Rank.FENCED and text[each.start] == "{" for each in found):
+        for each in found:
+            lead = text[max(0, each.start - 80) : each.start].rpartition("\n")[2]
+            if each.rank > Rank.FENCED and text[each.start] == "[" and lead.strip():
+                each.rank = Rank.PROSE
+    return found
 
 
 class _Locator:
@@ -141,8 +166,7 @@ def _read_at(place: Place, answer: Answer, exact: bool) -> Candidate | int:
         candidate.error = OutputParserException(reason, offset=rest)
         candidate.end = _skip_broken(text, rest, 1)
     elif _AFTER_KEY.search(place.lead):
-        reason = "expected '{' before this key: the JSON lacks its beginning"
-        candidate.error = OutputParserException(reason, offset=start - len(place.lead))
+        candidate.error = OutputParserException(_LACKS_BEGINNING, offset=start - len(place.lead))
     elif exact and not reader.mends:
         source = text[start : candidate.end]
         return WellFormed(start, candidate.end, value, rank, locate=candidate.locate, source=source)

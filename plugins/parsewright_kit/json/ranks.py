@@ -12,7 +12,7 @@ from parsewright_kit.json.tokens import ELLIPSIS, PlaceholderError
 _IN_CODE = re.compile(r"(?:[A-Za-z0-9_\])]\s*+=\s*|[A-Za-z0-9_]\(|\breturn\s+|\$)\Z")
 _INDEXES = re.compile(r"[A-Za-z0-9_\])]\Z")
 _INTRODUCES = re.compile(r"[:：`>][ \t*]*+\Z")
-_PRESENTS = WordPattern(r"(?:[:copulas yields or:]|[:：`>])\W*\Z")
+_PRESENTS = WordPattern(r"(?:[:copulas yields or assigning introducing:]|[:：`>])\W*\Z")
 _CITES = WordPattern(r"[:citing:]\W*\Z")
 _LEAD_REACH = 24
 
@@ -60,7 +60,11 @@ def _rank_in_sentence(place: Place, found: Candidate) -> Rank | None:
     is_introduced = _INTRODUCES.search(place.lead) is not None
     if _is_bare_words(found, source) or not found.value or _CITATION.fullmatch(source):
         return Rank.ASIDE if is_introduced and not _is_cited(place) and source != "[ ]" else None
-    return Rank.PROSE if is_introduced or _QUOTE.search(source) else Rank.ASIDE
+    if is_introduced or _QUOTE.search(source):
+        return Rank.PROSE
+    # In "defined on [0, 1]", nothing presents the brackets as a value.
+    is_presented = not place.lead.strip() or _PRESENTS.search(place.lead[-_LEAD_REACH:])
+    return Rank.ASIDE if is_presented or isinstance(found.value, dict) else None
 
 
 def was_meant_as_json(place: Place, reader: JsonReader, error: OutputParserException) -> bool:

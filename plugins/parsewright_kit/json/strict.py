@@ -7,7 +7,7 @@ from typing import Any
 from jiter import from_json
 
 from parsewright.limits import MAX_DEPTH
-from parsewright_kit.json.escapes import has_latex
+from parsewright_kit.json.escapes import may_hide_backslash
 from parsewright_kit.scalar import Scalar
 
 # jiter allows one level more than we do. In a text long enough to go that deep,
@@ -23,8 +23,8 @@ def decode(text: str, depth: int = 0, *, exact: bool = False) -> Any:
 
     With `exact`, a real number is a `Scalar` that keeps its digits.
     """
-    if has_latex(text):
-        raise ValueError("a LaTeX command needs the lenient reader")
+    if may_hide_backslash(text):
+        raise ValueError("a doubtful backslash needs the lenient reader")
     value = decode_utf8(f"{'[' * depth}{text}{']' * depth}".encode())
     for _ in range(depth):
         [value] = value
@@ -34,7 +34,7 @@ def decode(text: str, depth: int = 0, *, exact: bool = False) -> Any:
 
 
 def decode_utf8(data: bytes) -> Any:
-    """Decode a value that holds no LaTeX, or raise ValueError."""
+    """Decode a value that holds no doubtful backslash, or raise ValueError."""
     if len(data) <= _SHALLOW:
         return from_json(data, catch_duplicate_keys=True)
     [value] = from_json(b"".join((b"[", data, b"]")), catch_duplicate_keys=True)
@@ -45,7 +45,7 @@ def check_keys(text: str, known: int) -> None:
     """Raise as `decode` would on well-formed, shallow JSON with `known` distinct keys or more."""
     # Each key has a colon. If no other is left over, no key was repeated.
     spare = text.count(":") - known
-    if (spare and spare != len(_COLON_IN_STRING.findall(text))) or has_latex(text):
+    if (spare and spare != len(_COLON_IN_STRING.findall(text))) or may_hide_backslash(text):
         decode(text)
 
 

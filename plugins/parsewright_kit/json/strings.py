@@ -27,6 +27,8 @@ _QUOTED_KEY = (
 )
 _ANY_KEY = rf"(?:{_QUOTED_KEY}|{BARE_KEY}{_GAP}[:：])"
 _COMMENT = r"//|/\*|#"
+# A line that goes on to close a string has no comment in it.
+_LONE_COMMENT = r"""(?:/\*|(?://|#)(?![^\n]*"[ \t]*+[,}\]]|[^\n"]*+"[^\n"]*+(?:\n|\Z)))"""
 _FENCE = r"```|~~~"
 # By the closer of the enclosing container: what surely follows a string, and what may.
 _SURELY_NEXT = {
@@ -42,11 +44,11 @@ _SURELY_NEXT = {
 _MAYBE_NEXT = {
     KEY: re.compile(r"(?<!\w['’])|(?!\w)"),
     "}": re.compile(
-        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
+        rf"{_GAP}(?:{_LONE_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
         rf"|[ \t\r]*+\n{_GAP}(?:,|{_ANY_KEY})|(?<!s['’]) {_ANY_KEY}"
     ),
     "]": re.compile(
-        rf"{_GAP}(?:{_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"
+        rf"{_GAP}(?:{_LONE_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"
         r"| ++(?:-?[0-9.]++|true|false|null)(?:[,\]]| ++[\"{\[]| ++(?:[0-9]|true|false|null))"
     ),
 }

@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from parsewright.errors import excerpt
 from parsewright_kit.typed import conversions
 from parsewright_kit.typed.shapes import (
+    DATED,
     SCHEMA_KEYWORDS,
     Choice,
     Entries,
@@ -23,6 +24,7 @@ from parsewright_kit.typed.shapes import (
     Spelled,
     Union,
     Wrapper,
+    unwrapped,
 )
 
 Node = Mapping[str, Any]
@@ -70,6 +72,11 @@ class Compiler:
         self.minds_unknown_keys = False
         """Whether a key that is no field's may still change the value, by being misspelt."""
         self.has_open_records = False
+        self.drops_keys = False
+        self.has_floats = False
+        self.titles: set[str] = set()
+        self.text_fields: dict[str, bool] = {}
+        """Whether every field with a folded key is a string."""
         self.has_raw_validators = False
         self._shapes: dict[str, Shape] = {}
 
@@ -79,13 +86,13 @@ class Compiler:
         config = node.get("config", config)
         strict = bool(node.get("strict", config.get("strict")))
         if kind in _LEAVES:
+            self.has_floats |= kind == "float"
             expected, types, convert = _LEAVES[kind]
             return Leaf(expected, strict, types, convert)
         if kind in _SPELLED:
-            is_dated = kind in ("date", "datetime", "time")
-            self.lax_spellings |= {_QUOTED_NUMBER} if is_dated else set()
+            self.lax_spellings |= {_QUOTED_NUMBER} if kind in DATED else set()
             self.lax_spellings |= {_BARE_REAL} if kind == "decimal" else set()
-            return Spelled(_SPELLED[kind], strict, is_dated)
+            return Spelled(_SPELLED[kind], strict, kind)
         if kind in ("literal", "enum"):
             return self._choice(node, strict)
         if kind in _LISTS:
@@ -151,6 +158,7 @@ class Compiler:
 
     def _record(self, node: Node, config: Node, strict: bool) -> Shape:
         fields = []
+        self.titles.add(conversions.fold(config.get("title", "")))
         for name, field in fields_of(node).items():
             keys, is_direct = accepted_keys(name, field, config)
             schema = self.definitions.get(field["schema"].get("schema_ref")) or field["schema"]
@@ -159,9 +167,13 @@ class Compiler:
             self.lax_spellings |= {_other_keys(keys)} if len(keys) > 1 else set()
             shape = self.compile(field["schema"], config) if is_direct else Shape()
             fields.append(Field(keys, shape, is_required))
+            is_text = isinstance(leaf := unwrapped(shape), Leaf) and str in leaf.types
+            for key in map(conversions.fold, keys):
+                self.text_fields[key] = self.text_fields.get(key, True) and is_text
         self.minds_unknown_keys |= all(each.keys[0] in SCHEMA_KEYWORDS for each in fields)
-        extra = extra_behavior(node, config)
+        extra = node.get("extra_behavior") or config.get("extra_fields_behavior")
         self.has_open_records |= extra == "allow"
+        self.drops_keys |= extra in (None, "ignore")
         return Record("an object", strict, config.get("title", ""), fields, extra)
 
     def _union(self, node: Node, config: Node) -> Shape:

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic_core import SchemaValidator
 
-from parsewright import NOTHING
 from parsewright_kit.json.strict import check_keys, decode
 from parsewright_kit.typed.compiler import Compiler, Node
 from parsewright_kit.typed.key_count import key_counter
@@ -15,56 +14,79 @@ TYPE_NAME = "string"
 """What a model writes for each value when it copies the instructions."""
 _QUOTED_TYPE_NAME = f'"{TYPE_NAME}"'
 
+# With each digit as 0, two quick searches find any number that a float may not hold.
+_NUMBER_SHAPES = bytes(
+    {
+        **dict.fromkeys(b"0123456789+", ord("0")),
+        **dict.fromkeys(b"eE", ord("e")),
+        ord("."): ord("."),
+    }.get(byte, ord(" "))
+    for byte in range(256)
+)
+
+Validated = tuple[Any, bool] | None
+"""The value and whether keys were ignored. After None, the shapes do the work."""
+
 
 class DirectValidation:
-    """Each method gives the value, or NOTHING. Whatever went wrong, the shapes then report it."""
-
     def __init__(
         self, node: Node, validator: SchemaValidator, notes: Compiler, *, gives_data: bool
     ) -> None:
         self._validator = validator
         self._gives_data = gives_data
-        self._is_plain_data = notes.is_plain_data
+        self._is_plain_data = notes.is_plain_data and not gives_data
+        self._has_floats = notes.has_floats
         self._lax_spelling = (
             re.compile("|".join(notes.lax_spellings)) if notes.lax_spellings else None
         )
-        # Forbidding extra keys is how a misspelt optional key is noticed.
-        self._extra: Any = "forbid" if notes.minds_unknown_keys else None
-        self._hides_misspellings = notes.has_open_records and notes.minds_unknown_keys
+        # Forbidding extra keys is how one that would be dropped is noticed.
+        self._extra: Any = "forbid" if notes.drops_keys else None
+        self._may_ignore_keys = notes.drops_keys and not notes.minds_unknown_keys
+        self._is_usable = not (
+            notes.has_open_records and (notes.drops_keys or notes.minds_unknown_keys)
+        )
         self._count_keys = None if gives_data else key_counter(node, notes.definitions)
 
-    def from_text(self, source: str) -> Any:
+    def from_text(self, source: str) -> Validated:
         """Validate in one pass, where the value will show that no key was given twice."""
-        if self._count_keys is None or _QUOTED_TYPE_NAME in source:
-            return NOTHING
-        if self._lax_spelling and self._lax_spelling.search(source):
-            return NOTHING
+        if self._count_keys is None or _QUOTED_TYPE_NAME in source or self._may_be_misread(source):
+            return None
         try:
             value = self._validator.validate_json(source, strict=True, extra=self._extra)
             check_keys(source, self._count_keys(value))
         except Exception:
-            return NOTHING
-        return value
+            return None
+        return value, False
 
-    def from_data(self, data: Any, source: str | None) -> Any:
-        """Validate decoded JSON. There is no `source` if it had to be mended."""
-        if self._hides_misspellings or (type(data) is dict and TYPE_NAME in data.values()):
-            return NOTHING
-        if self._lax_spelling and self._lax_spelling.search(source := source or json.dumps(data)):
-            return NOTHING
-        try:
-            if self._is_plain_data and not self._gives_data:
-                return self._validator.validate_python(data, strict=True, extra=self._extra)
-            source = source or json.dumps(data)
-            value = self._validator.validate_json(source, strict=True, extra=self._extra)
-        except Exception:
-            return NOTHING
-        return data if self._gives_data else value
+    def from_data(self, data: Any, source: str, *, is_mended: bool) -> Validated:
+        """Validate decoded JSON. `source` is its text, before any mend."""
+        if not self._is_usable or (type(data) is dict and TYPE_NAME in data.values()):
+            return None
+        if is_mended and (self._lax_spelling or not self._is_plain_data):
+            source = json.dumps(data)
+        if self._may_be_misread(source):
+            return None
+        for extra in (self._extra, None) if self._may_ignore_keys else (self._extra,):
+            try:
+                if self._is_plain_data:
+                    value = self._validator.validate_python(data, strict=True, extra=extra)
+                else:
+                    value = self._validator.validate_json(source, strict=True, extra=extra)
+            except Exception:
+                continue
+            return data if self._gives_data else value, is_mended or extra != self._extra
+        return None
 
-    def from_well_formed(self, source: str) -> Any:
-        if (value := self.from_text(source)) is not NOTHING:
-            return value
+    def from_well_formed(self, source: str) -> Validated:
         try:
-            return self.from_data(decode(source), source)
+            return self.from_text(source) or self.from_data(decode(source), source, is_mended=False)
         except ValueError:
-            return NOTHING
+            return None
+
+    def _may_be_misread(self, source: str) -> bool:
+        if self._lax_spelling and self._lax_spelling.search(source):
+            return True
+        if not self._has_floats:
+            return False
+        shapes = source.encode("ascii", "ignore").translate(_NUMBER_SHAPES)
+        return b" 0000000000000000" in shapes or b"0e000" in shapes

@@ -1,25 +1,36 @@
 """Fits data to a type: shapes convert it, then pydantic validates it."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain, islice
 from typing import Any, Literal
 
 from pydantic import ValidationError
 from pydantic_core import SchemaValidator, to_jsonable_python
 
-from parsewright import NOTHING, Explanation, Mend, OutputParserException
+from parsewright import Explanation, Mend, OutputParserException
 from parsewright.errors import Path, excerpt, format_path
 from parsewright.language import phrases
 from parsewright.text import Answer, Candidate, Rank, choose
 from parsewright_kit.json.find import WellFormed
 from parsewright_kit.scalar import Scalar, plain
+from parsewright_kit.typed import siblings
 from parsewright_kit.typed.compiler import Compiler, Node, adapter_for
 from parsewright_kit.typed.conversions import fold, written
 from parsewright_kit.typed.fast import TYPE_NAME, DirectValidation
-from parsewright_kit.typed.scalar_root import is_scalar, read_scalar
-from parsewright_kit.typed.shapes import Entries, Items, Log, Problem, Record, describe, unwrapped
+from parsewright_kit.typed.scalar_root import as_list, is_scalar, read_scalar
+from parsewright_kit.typed.shapes import (
+    Entries,
+    Items,
+    Log,
+    Problem,
+    Record,
+    describe,
+    is_schema,
+    unwrapped,
+)
 
 Locate = Callable[[Path], int]
 
@@ -51,6 +62,11 @@ class Fitter:
             self.kind = "scalar"
         self.definitions = compiler.definitions
         self.gives_data = gives_data
+        # A tag that is also a class's name may be a record's.
+        self._text_fields = {
+            key: is_text and key not in compiler.titles
+            for key, is_text in compiler.text_fields.items()
+        }
         self._validator: SchemaValidator = validator
         self._has_raw_validators = compiler.has_raw_validators
         self._minds_unknown_keys = compiler.minds_unknown_keys and not compiler.has_open_records
@@ -66,48 +82,81 @@ class Fitter:
         root = unwrapped(self.shape)
         return isinstance(root, Record) and root.field_for(key) is not None
 
-    def _relevant(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
-        """Lower the rank of a broken candidate that has none of this type's keys."""
-        for candidate in candidates:
-            if candidate.error and candidate.error.path and self.kind == "record":
-                key, *below = map(str, candidate.error.path)
-                is_wrapped = fold(key) in phrases("envelopes") or (
-                    key == "properties" and len(below) < 2
-                )
-                if not (is_wrapped or any(map(self.has_field, [key, *(candidate.value or ())]))):
-                    candidate.rank = min(candidate.rank, Rank.EXAMPLE)
-            yield candidate
+    def knows_key(self, key: str) -> bool:
+        """Whether a field anywhere in the type has this key."""
+        return fold(key) in self._text_fields
+
+    def is_text_field(self, key: str) -> bool:
+        """Whether this key is a string field's wherever it stands in the type."""
+        return self._text_fields.get(fold(key), False)
 
     def choose(
         self, answer: Answer, candidates: Iterable[Candidate], syntax: str, language: str = "en"
     ) -> Explanation[Any]:
-        """The one candidate that fits or, for a type that is one scalar, what the prose says."""
+        """The candidate that fits. A type that is a scalar, or a list of them, may be prose."""
+        fit = partial(self.fit_candidate, explaining=answer.explaining)
         if self.kind == "scalar":
             answer.require_ending()
-            return self.fit_candidate(
-                read_scalar(answer, self.shape, language), explaining=answer.explaining
-            )
+            return fit(read_scalar(answer, self.shape, language))
+        found = [*map(self._ranked, candidates)]
+        root = unwrapped(self.shape)
+        if (
+            isinstance(root, Items)
+            and is_scalar(root.rest)
+            and all(each.rank <= Rank.EXAMPLE for each in found)
+        ):
+            found = [*as_list(answer)] or found
+        return self.choose_among(answer, found, syntax)
+
+    def choose_among(self, answer: Answer, found: list[Candidate], syntax: str) -> Explanation[Any]:
         fit = partial(self.fit_candidate, explaining=answer.explaining)
-        return choose(answer, self._relevant(candidates), f"{self.shape.expected} in {syntax}", fit)
+        if len(found) > 1 and self.kind == "list":
+            found = siblings.as_lists(found, answer.text)
+        chosen = choose(answer, found, f"{self.shape.expected} in {syntax}", fit)
+        # A value with the type's own keys must fit too, unless it came first and was replaced.
+        for rival in siblings.not_replaced_by(chosen, found, answer.text) if len(found) > 1 else ():
+            if self._has_own_keys(rival.value):
+                fit(rival)
+        return chosen
+
+    def _has_own_keys(self, data: Any) -> bool:
+        root = unwrapped(self.shape)
+        if isinstance(root, Items) and isinstance(data, list):
+            root, data = unwrapped(root.rest), data[0] if data else None
+        if not (isinstance(root, Record) and isinstance(data, dict)):
+            return False
+        own = sum(root.field_for(key) is not None for key in data)
+        return own * 2 > len(data) and not (_is_echo(data) or all(map(is_schema, data.values())))
+
+    def _ranked(self, candidate: Candidate) -> Candidate:
+        """Lower the rank of a broken candidate that has none of this type's keys."""
+        if candidate.error and candidate.error.path and self.kind == "record":
+            key, *below = map(str, candidate.error.path)
+            is_wrapped = fold(key) in phrases("envelopes") or (
+                key == "properties" and len(below) < 2
+            )
+            if not (is_wrapped or any(map(self.has_field, [key, *(candidate.value or ())]))):
+                candidate.rank = min(candidate.rank, Rank.EXAMPLE)
+        return candidate
 
     def fit_candidate(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
         """A candidate's value as the type, or raise `OutputParserException`."""
-        if isinstance(candidate, WellFormed) and not explaining:
-            value = self.direct.from_well_formed(candidate.source)
-            if value is not NOTHING:
-                return Explanation(value, (candidate.start, candidate.end))
+        span = (candidate.start, candidate.end)
+        source = candidate.source if isinstance(candidate, WellFormed) and not explaining else None
+        if source and (found := self.direct.from_well_formed(source)):
+            return Explanation(found[0], span, [Mend("ignored key", span[0])] if found[1] else ())
         locate = candidate.locate or (lambda _: candidate.start)
         try:
             value, log = self.fit(candidate.value)
         except Misfit as misfit:
             raise _error(misfit.problems, locate) from misfit.__cause__
         ignored = (("ignored key", path) for path in log.ignored_keys)
-        mends = [*log.mends, *ignored] if explaining else log.mends[:1]
+        mends = islice(chain(log.mends, ignored), None if explaining else 1)
         placed = [
             Mend(name, locate(path) if explaining else candidate.start, path)
             for name, path in mends
         ]
-        return Explanation(value, (candidate.start, candidate.end), [*candidate.mends, *placed])
+        return Explanation(value, span, [*candidate.mends, *placed])
 
     def fit(self, data: Any) -> tuple[Any, Log]:
         """The value and the conversions that it took, or raise `Misfit`."""
@@ -122,7 +171,7 @@ class Fitter:
         path: Path = ()
         if key := self._envelope(data):
             data, path = data[key], (key,)
-            log.mends.append((f"unwrapped {excerpt(key)}", ()))
+            log.mends.append(("wrapper removed", path))
         if isinstance(root := unwrapped(self.shape), Record) and isinstance(data, dict):
             _require_an_instance(root, data, log)
         data = self.shape.fit(data, path, log)
@@ -165,12 +214,16 @@ class Fitter:
         return None
 
 
-def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None:
+def _is_echo(data: dict[str, Any]) -> bool:
     is_echo = TYPE_NAME in map(written, data.values()) and all(
         plain(each) in (TYPE_NAME, [TYPE_NAME]) for each in data.values()
     )
     # A lone quoted "string" may well be the answer.
-    if is_echo and list(data.values()) != [TYPE_NAME]:
+    return is_echo and list(data.values()) != [TYPE_NAME]
+
+
+def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None:
+    if _is_echo(data):
         raise Misfit([Problem("expected data, found the type names of the instructions", ())])
     # A validator may rename keys, but must not turn a stray object into all defaults.
     is_all_optional = not any(field.is_required for field in record.fields)

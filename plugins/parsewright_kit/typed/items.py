@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic_core import SchemaValidator
 
-from parsewright import NOTHING, OutputParserException
+from parsewright import OutputParserException
 from parsewright_kit.typed.compiler import Node, accepted_keys, fields_of
 from parsewright_kit.typed.fitter import Fitter, Misfit
 
@@ -40,8 +40,8 @@ class TypedItems:
         return cls(Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data))
 
     def decode(self, array: str) -> list[Any] | None:
-        items = self._items.direct.from_well_formed(array)
-        return None if items is NOTHING else list(items)
+        found = self._items.direct.from_well_formed(array)
+        return list(found[0]) if found else None
 
     def convert(self, item: Any) -> Any:
         try:

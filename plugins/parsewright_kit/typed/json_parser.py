@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
-from parsewright import NOTHING, AnswerParser, Explanation, Follower
+from parsewright import AnswerParser, Explanation, Follower
 from parsewright.text import Answer, Candidate, choose
 from parsewright_kit.json import JsonFollower, find_json
 from parsewright_kit.json.fast.decode import decode_mending
@@ -49,13 +49,10 @@ class JsonParser(AnswerParser[T]):
             return None
         if (fitter := self.json_fitter) is None:
             return decode_mending(source)
-        if (value := fitter.direct.from_text(source)) is not NOTHING:
-            return value, False
-        if not (found := decode_mending(source)):
-            return None
-        data, is_mended = found
-        value = fitter.direct.from_data(data, None if is_mended else source)
-        return None if value is NOTHING else (value, is_mended)
+        if found := fitter.direct.from_text(source):
+            return found
+        found = decode_mending(source)
+        return found and fitter.direct.from_data(found[0], source, is_mended=found[1])
 
     def follow(self) -> Follower:
         if (fitter := self.json_fitter) is None:

@@ -1,8 +1,17 @@
 """Reads a type that is one scalar, which a model writes as prose rather than as JSON."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from parsewright import NOTHING, Explanation
+from parsewright import (
+    NOTHING,
+    AmbiguousReplyError,
+    Explanation,
+    Mend,
+    OutputParserException,
+    TruncatedReplyError,
+)
+from parsewright.language import WordPattern
 from parsewright.text import Answer, Candidate, blocks, unwrap
 from parsewright_kit.json import read_json
 from parsewright_kit.scalar import Scalar
@@ -15,6 +24,8 @@ from parsewright_kit.typed.shapes import (
     Union,
     unwrapped,
 )
+
+_TAGGED = WordPattern(r"(?s)<([:answer:])>((?:(?!</\1>).)*+)</\1>")
 
 
 def is_scalar(shape: Shape) -> bool:
@@ -34,7 +45,7 @@ def read_scalar(answer: Answer, shape: Shape, language: str) -> Candidate:
     root = unwrapped(shape)
     types = root.types if isinstance(root, Leaf) else ()
     if str in types:
-        return Candidate(start, end, _whole_text(text))
+        return _whole_text(text, start, end)
     if isinstance(root, Choice) or bool in types or int in types:
         found = _read_short(answer, root, language)
     else:
@@ -62,8 +73,37 @@ def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
     return found
 
 
-def _whole_text(text: str) -> Any:
+def as_list(answer: Answer) -> Iterator[Candidate]:
+    """A list of scalars in any style, if the answer has one."""
+    from parsewright_kit.lists import read_list
+
+    answer.require_ending()
+    try:
+        found = read_list(answer)
+    except (AmbiguousReplyError, TruncatedReplyError):
+        raise
+    except OutputParserException:
+        return
+    # One bare phrase is as likely a remark as a list.
+    if len(found.value) > 1 or found.mends:
+        items = [*map(Scalar.untyped, found.value)]
+        mends = [Mend("list read from text", found.span[0])]
+        yield Candidate(*found.span, items, mends=mends)
+
+
+def _whole_text(text: str, start: int, end: int) -> Candidate:
+    """The answer as a string, less a fence, a tag or JSON's quotes around all of it."""
+    whole = text[start:end]
+    inner = _without_wrapper(whole)
+    value = read_json(inner) if inner.startswith('"') else NOTHING
+    mends = [] if inner == whole else [Mend("wrapper removed", start)]
+    return Candidate(start, end, value if isinstance(value, str) else inner, mends=mends)
+
+
+def _without_wrapper(text: str) -> str:
+    if tagged := _TAGGED.fullmatch(text):
+        text = tagged[2].strip()
     parts = blocks(text)
-    source = text[parts[0].start : parts[0].end].strip() if len(parts) == 1 else ""
-    value = read_json(source) if source.startswith('"') else NOTHING
-    return value if isinstance(value, str) else text.strip()
+    if len(parts) == 1 and parts[0].language is not None:
+        return text[parts[0].start : parts[0].end].strip("\r\n").rstrip()
+    return text

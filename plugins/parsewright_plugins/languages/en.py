@@ -183,7 +183,7 @@ WORDS = {
     "name_endings": "inc, ltd, llc, jr, sr, d.c",
     "counted": """version, step, page, chapter, section, figure, table, level, phase, part,
         room, line, number, gate, day, week, to, of, at, by, from, than, is, and, or""",
-    "nothing": """none, n/a, na, null, nil, nothing, unknown, empty,
+    "nothing": """none, n/a, null, nil, nothing, unknown, empty,
         not (applicable|available|found)""",
     "no_items": """not (enough|sure), no (idea|clue|items|results|matches|data),
         (no|none|nothing) (*|* *|) (found|available|mentioned|listed|provided|identified)""",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from parsewright.text import has_marker
-from parsewright_kit.json.escapes import has_latex
+from parsewright_kit.json.escapes import may_hide_backslash
 from parsewright_kit.json.fast.reread_slip import (
     decode_with_members_reread,
     decode_with_quotes_escaped,
@@ -16,7 +16,7 @@ _MENDS = (decode_with_quotes_escaped, decode_rewritten, decode_with_members_rere
 
 def decode_mending(text: str) -> tuple[Any, bool] | None:
     """The value and whether it was mended, unless the lenient reader must read it all."""
-    if has_latex(text):
+    if may_hide_backslash(text):
         return None
     try:
         return decode_utf8(data := text.encode()), False

@@ -57,6 +57,13 @@ class Dates(Spelling):
                 found.error = error
         return found
 
+    def read_alone(self, text: str) -> datetime | None:
+        """The moment that is all of a text, in any complete and unambiguous spelling."""
+        text = text.strip().removesuffix(".")
+        found = next(self.mentions(text, 0, len(text), ""), None)
+        is_all = found and not found.error and (found.start, found.end) == (0, len(text))
+        return found.value if found and is_all else None
+
     def check_whole(self, text: str) -> None:
         """Raise if a text ends in the middle of a date."""
         text = text.rstrip()

@@ -12,11 +12,12 @@ from parsewright_kit.typed.shapes.base import (
     unwrapped,
 )
 from parsewright_kit.typed.shapes.collections import Children, Entries, Items
-from parsewright_kit.typed.shapes.records import SCHEMA_KEYWORDS, Field, Record
-from parsewright_kit.typed.shapes.scalars import Choice, Leaf, Spelled
+from parsewright_kit.typed.shapes.records import SCHEMA_KEYWORDS, Field, Record, is_schema
+from parsewright_kit.typed.shapes.scalars import DATED, Choice, Leaf, Spelled
 from parsewright_kit.typed.shapes.unions import Nullable, Union
 
 __all__ = [
+    "DATED",
     "SCHEMA_KEYWORDS",
     "Children",
     "Choice",
@@ -33,5 +34,6 @@ __all__ = [
     "Union",
     "Wrapper",
     "describe",
+    "is_schema",
     "unwrapped",
 ]

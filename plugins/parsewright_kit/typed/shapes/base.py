@@ -2,10 +2,11 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from parsewright import NOTHING
 from parsewright.errors import Path, excerpt
+from parsewright.text import blocks
 from parsewright_kit.json import read_json
 from parsewright_kit.scalar import Scalar
 
@@ -32,6 +33,10 @@ class Log:
     problems: list[Problem] = field(default_factory=list)
     unions: dict[tuple[int, int, Path], Any] = field(default_factory=dict)
 
+    @property
+    def is_full(self) -> bool:
+        return self.leaves_as_written or len(self.problems) >= _MOST_PROBLEMS
+
     def branch(self) -> "Log":
         return Log(self.spares_validators, self.leaves_as_written, unions=self.unions)
 
@@ -41,7 +46,7 @@ class Log:
         self.problems += branch.problems
 
     def report(self, text: str, path: Path, wrong_option: tuple[str, str] | None = None) -> None:
-        if not self.leaves_as_written and len(self.problems) < _MOST_PROBLEMS:
+        if not self.is_full:
             self.problems.append(Problem(text, path, wrong_option))
 
 
@@ -51,6 +56,7 @@ class Shape:
 
     expected: str = "a value"
     is_strict: bool = False
+    is_list: ClassVar[bool] = False
 
     def fit(self, value: Any, path: Path, log: Log) -> Any:
         return value
@@ -62,10 +68,18 @@ class Shape:
         log.report(f"expected {self.expected}, found {describe(value)}", path)
         return value
 
+    def fit_only_item(self, items: Any, path: Path, log: Log) -> Any:
+        """Fit the item of a list of one, where a value was wanted. Refuse anything else."""
+        if not (isinstance(items, list) and len(items) == 1 and self.may_convert(log)):
+            return self.refuse(items, path, log)
+        log.mends.append(("list of one as its value", path))
+        return self.fit(items[0], (*path, 0), log)
+
     def unpacked(self, value: Any, path: Path, log: Log) -> Any:
         """The list or object that a string holds as JSON, or else the value itself."""
-        is_json = isinstance(value, str) and value.lstrip()[:1] in ("{", "[")
-        if is_json and self.may_convert(log) and (data := read_json(value)) is not NOTHING:
+        text = _unfenced(value) if isinstance(value, str) else ""
+        is_json = text.startswith(("{", "["))
+        if is_json and self.may_convert(log) and (data := read_json(text)) is not NOTHING:
             log.mends.append(("JSON inside a string", path))
             return data
         return value
@@ -92,7 +106,15 @@ def unwrapped(shape: Shape) -> Shape:
     return shape
 
 
-def describe(value: Any) -> str:
+def _unfenced(text: str) -> str:
+    """A text without any fence that is around all of it."""
+    parts = blocks(text)
+    return (text[parts[0].start : parts[0].end] if len(parts) == 1 else text).strip()
+
+
+def describe(value: Any, *, with_keys: bool = False) -> str:
+    if with_keys and isinstance(value, dict):
+        return f"the keys {excerpt(list(value))}" if value else "an empty object"
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
     if isinstance(value, Scalar) and not value.text:

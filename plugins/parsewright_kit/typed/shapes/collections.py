@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from parsewright import NOTHING
 from parsewright.errors import Path, excerpt
@@ -12,8 +12,8 @@ from parsewright_kit.typed import conversions
 from parsewright_kit.typed.shapes.base import Log, Shape, unwrapped
 from parsewright_kit.typed.shapes.records import Record
 
-# Nothing, or a list in JSON that could not be read.
-_NO_ITEM = re.compile(r"""\s*+(?:\Z|\[\s*+["'\d{\[])""")
+# A list that could not be read, or text with separators, bullets or a fence.
+_SEVERAL = re.compile(r"""\A\s*+(?:\[\s*+["'\d{\[]|[-*•] |\d++[.)] |```)|[,;，；、،\n]| \| """)
 
 
 class Children(dict[str, Any]):
@@ -24,6 +24,7 @@ class Children(dict[str, Any]):
 class Items(Shape):
     """A list, set or tuple: `leading` shapes by position, then `rest`."""
 
+    is_list: ClassVar[bool] = True
     leading: Sequence[Shape] = ()
     rest: Shape = field(default_factory=Shape)
 
@@ -46,13 +47,25 @@ class Items(Shape):
                 return inner if isinstance(inner, list) else [inner]
         if isinstance(value, Scalar) and value.value == "":
             return []
-        text = conversions.written(value)
-        is_no_item = value is None or (text is not NOTHING and bool(_NO_ITEM.match(text)))
-        is_no_item |= isinstance(value, Scalar) and (value.value is None or value.is_folded)
-        if isinstance(value, list) or is_no_item or not self.may_convert(log):
+        if isinstance(value, list) or not (self.may_convert(log) and self._can_only_be_item(value)):
             return value
         log.mends.append(("one value as a list", path))
         return [value]
+
+    def _can_only_be_item(self, value: Any) -> bool:
+        if value is None or (
+            isinstance(value, Scalar) and (value.value is None or value.is_folded)
+        ):
+            return False
+        if (text := conversions.written(value)) is not NOTHING:
+            return not (conversions.says_nothing(text) or _SEVERAL.search(text))
+        item = unwrapped(self.rest)
+        # An object may hold the list, under a key that is no field of the items.
+        is_field = item.field_for if isinstance(item, Record) else lambda _: False
+        members = value.items() if isinstance(value, dict) else ()
+        return not any(
+            isinstance(each, list | Children) and not is_field(key) for key, each in members
+        )
 
 
 @dataclass(eq=False)
@@ -65,7 +78,7 @@ class Entries(Shape):
     def fit(self, value: Any, path: Path, log: Log) -> Any:
         value = self.unpacked(value, path, log)
         if not isinstance(value, dict):
-            return self.refuse(value, path, log)
+            return self.fit_only_item(value, path, log)
         fitted, seen = {}, set()
         for key, member in value.items():
             here, key_log = (*path, key), log.branch()

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from parsewright.errors import Path
+from parsewright.errors import Path, excerpt
 from parsewright.text import is_same
 from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed import conversions
-from parsewright_kit.typed.shapes.base import Log, Problem, Shape, Wrapper, unwrapped
-from parsewright_kit.typed.shapes.collections import Items
+from parsewright_kit.typed.shapes.base import Log, Problem, Shape, Wrapper, describe, unwrapped
+from parsewright_kit.typed.shapes.records import Record
 
 
 @dataclass(eq=False)
@@ -17,10 +17,10 @@ class Nullable(Wrapper):
     def fit(self, value: Any, path: Path, log: Log) -> Any:
         if value is None or (isinstance(value, Scalar) and value.value in (None, "")):
             return None
-        if conversions.to_null(value) is None and self.inner.may_convert(log):
+        if conversions.says_nothing(value) and self.inner.may_convert(log):
             trial = log.branch()
             self.inner.fit(value, path, trial)
-            if trial.problems or isinstance(unwrapped(self.inner), Items):
+            if trial.problems:
                 log.mends.append(("read as null", path))
                 return None
         return self.inner.fit(value, path, log)
@@ -50,13 +50,35 @@ class Union(Shape):
         trials.sort(key=lambda trial: _cost(trial[1], path))
         fitted, branch = trials[0]
         rivals = (other for other, rival in trials[1:] if _cost(rival, path) == _cost(branch, path))
-        is_tied = not branch.problems and not all(is_same(fitted, other) for other in rivals)
-        if is_tied or any(problem.path == path for problem in branch.problems):
-            branch = log.branch()
-            return self.refuse(value, path, branch), branch
+        if not branch.problems and not all(is_same(fitted, other) for other in rivals):
+            return value, self._refusal(f"{describe(value)} that fits more than one", path, log)
+        if any(problem.path == path for problem in branch.problems):
+            return value, self._refusal(describe(value, with_keys=True), path, log)
+        if not branch.problems and (keys := self._others_keys(branch, path)):
+            return value, self._refusal(f"the keys of several: {excerpt(keys)}", path, log)
         if tag := next((each for each in branch.problems if each.wrong_option), None):
             branch.problems = [_with_all_tags(tag, [log for _, log in trials])]
         return fitted, branch
+
+    def _refusal(self, found: str, path: Path, log: Log) -> Log:
+        names = dict.fromkeys(map(_name, self.members))
+        refusal = log.branch()
+        refusal.report(f"expected {' or '.join(names)}, found {found}", path)
+        return refusal
+
+    def _others_keys(self, branch: Log, path: Path) -> list[str]:
+        """The keys that the chosen member would drop, and another would have read."""
+        records = [each for each in map(unwrapped, self.members) if isinstance(each, Record)]
+        dropped = (str(each[-1]) for each in branch.ignored_keys if each[:-1] == path)
+        return [key for key in dropped if any(record.field_for(key) for record in records)]
+
+
+def _name(member: Shape) -> str:
+    record = unwrapped(member)
+    if not isinstance(record, Record):
+        return member.expected
+    keys = excerpt([each.keys[0] for each in record.fields], 100)
+    return f"{record.title or 'an object'} with the keys {keys}"
 
 
 def _with_all_tags(tag: Problem, trials: list[Log]) -> Problem:

@@ -165,7 +165,11 @@ class _RuleReader:
             for name, field in fields_of(inner).items()
         ]
         extras = self.read(inner.get("extras_schema"), config)
-        return _Fields(rules, fields, (extra_behavior(inner, config), extras))
+        extra = extra_behavior(inner, config)
+        # A rebuilt model with no fields keeps unknown keys, and so loses nothing.
+        return _Fields(
+            rules, fields, ("allow" if not fields and extra == "ignore" else extra, extras)
+        )
 
 
 def _class_within(node: Node) -> Node | None:

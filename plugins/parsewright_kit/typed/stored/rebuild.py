@@ -206,7 +206,8 @@ class _Builder:
                 raise SpecError(reason, (*path, "required"))
         options = {name: True for name in keywords.CONFIG if name in schema.get("x-config", ())}
         config: Any = ConfigDict(title=title, protected_namespaces=(), **options)  # type: ignore[typeddict-item]
-        if extra is not None:
+        # An object that declares no properties keeps all its keys.
+        if extra is not None or not properties:
             config["extra"] = "forbid" if extra is False else "allow"
         is_dict = schema.get("x-python") == "TypedDict"
         annotations: dict[str, Any] = {}

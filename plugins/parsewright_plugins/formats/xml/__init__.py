@@ -1,15 +1,14 @@
 """XML replies, as nested data or as a typed value."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, ClassVar, Literal
 from xml.etree.ElementTree import Element
 
 from parsewright import ChunkKind, Explanation, Follower, OutputParserException, hookimpl
-from parsewright.errors import Path, excerpt
+from parsewright.errors import excerpt
 from parsewright.text import Answer, Candidate, choose
-from parsewright_kit.typed import Children, Outline, TypedParser
-from parsewright_plugins.formats.xml.data import as_xmltodict, ordered, untyped
+from parsewright_kit.typed import Outline, TypedParser
+from parsewright_plugins.formats.xml.data import as_xmltodict, ordered
 from parsewright_plugins.formats.xml.find import XmlFinder, lone_element
 from parsewright_plugins.formats.xml.follow import (
     DictFollower,
@@ -18,6 +17,7 @@ from parsewright_plugins.formats.xml.follow import (
     TypedFollower,
 )
 from parsewright_plugins.formats.xml.sketch import sketch_lines
+from parsewright_plugins.formats.xml.typed import TypedDocuments
 
 
 class XMLOutputParser(TypedParser[Any]):
@@ -35,18 +35,16 @@ class XMLOutputParser(TypedParser[Any]):
     """LangChain's option. Either way, entity definitions are refused."""
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
-        finder = XmlFinder(answer)
         if self.pydantic_object is None:
-            return finder.candidates()
-        return (self._for_type(found, finder.offsets) for found in finder.candidates())
+            return XmlFinder(answer).candidates()
+        finder = XmlFinder(answer, self.fitter.is_text_field)
+        documents = TypedDocuments(self.fitter, finder.offsets, finder.as_written)
+        return documents.among(list(finder.candidates()))
 
     def read(self, answer: Answer) -> Explanation[Any]:
-        return choose(
-            answer,
-            self.candidates(answer),
-            self._syntax,
-            lambda candidate: self._fit(candidate, explaining=answer.explaining),
-        )
+        if self.pydantic_object is None:
+            return choose(answer, self.candidates(answer), self._syntax, self._shaped)
+        return self.fitter.choose_among(answer, list(self.candidates(answer)), self._syntax)
 
     def shortcut(self, text: str) -> tuple[Any, bool] | None:
         root = lone_element(text)
@@ -55,28 +53,17 @@ class XMLOutputParser(TypedParser[Any]):
         try:
             if self._is_ordered and not self.tags:
                 return {root.tag: ordered(root, is_bare="=" not in text)}, False
-            candidate = Candidate(0, 0, root)
-            if self.pydantic_object is not None:
-                candidate = self._for_type(candidate, {})
-            found = self._fit(candidate, explaining=False)
+            if self.pydantic_object is None:
+                return self._shaped(Candidate(0, 0, root)).value, False
+            if "<![CDATA[" in text:
+                return None
+            data = TypedDocuments(self.fitter, {}, {}).as_data(Candidate(0, 0, root))
+            found = self.fitter.fit_candidate(data, explaining=False)
         except (OutputParserException, RecursionError):
             return None
         return found.value, bool(found.mends)
 
-    def _for_type(self, candidate: Candidate, offsets: dict[Element, int]) -> Candidate:
-        if candidate.error:
-            return candidate
-        root: Element = candidate.value
-        data, has_field = untyped(root), self.fitter.has_field
-        if has_field(root.tag) and not (isinstance(data, dict) and any(map(has_field, data))):
-            data = Children({root.tag: data})
-        return replace(
-            candidate, value=data, locate=lambda path: offsets.get(_element_at(root, path), 0)
-        )
-
-    def _fit(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
-        if self.pydantic_object is not None:
-            return self.fitter.fit_candidate(candidate, explaining=explaining)
+    def _shaped(self, candidate: Candidate) -> Explanation[Any]:
         root: Element = candidate.value
         self._require_a_tag(root, candidate.start)
         value = {root.tag: ordered(root)} if self._is_ordered else as_xmltodict(root)
@@ -113,19 +100,6 @@ class XMLOutputParser(TypedParser[Any]):
             return super().get_format_instructions()
         tags = ", ".join(f"<{tag}>" for tag in self.tags or ())
         return self.wording("xml") + (self.wording("xml.tags", tags=tags) if tags else "")
-
-
-def _element_at(root: Element, path: Path) -> Element:
-    """The element nearest to a path in the data that was made from `root`."""
-    matches = [root]
-    for step in path:
-        if isinstance(step, str):
-            matches = [child for child in matches[0] if child.tag == step] or matches
-        else:
-            is_wrapper = len(matches) == 1 and len({child.tag for child in matches[0]}) == 1
-            items = list(matches[0]) if is_wrapper else matches
-            matches = items[step : step + 1] or matches
-    return matches[0]
 
 
 @hookimpl

@@ -9,6 +9,7 @@ from parsewright import OutputParserException
 from parsewright.limits import MAX_DEPTH, nested_too_deeply
 from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed import Children
+from parsewright_plugins.formats.xml.reader import without_margins
 
 Content = Callable[[Element, int], Any]
 
@@ -70,7 +71,7 @@ def _check_depth(root: Element) -> None:
 def untyped(element: Element, depth: int = 1, content: Content | None = None) -> Any:
     """Attributes and children by name, with each scalar left for its field to read."""
     if not (len(element) or element.keys()):
-        return Scalar.untyped((element.text or "").strip())
+        return Scalar.untyped(without_margins(element.text or ""))
     members: dict[str, Any] = Children() if len(element) else {}
     for name, value in _attributes(element):
         members[name] = Scalar.untyped(value)

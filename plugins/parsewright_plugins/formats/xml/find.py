@@ -1,7 +1,7 @@
 """Finds the XML documents in a reply, and tells them from tags that prose only mentions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
 from parsewright import OutputParserException, TruncatedReplyError
@@ -49,7 +49,9 @@ def lone_element(text: str) -> Element | None:
 
 
 class XmlFinder:
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Answer, text_tags: Callable[[str], bool] | None = None) -> None:
+        self.as_written: dict[Element, str] = {}
+        self._text_tags = text_tags
         self.offsets: dict[Element, int] = {}
         self._answer = answer
         self._last_end_tag = {tag[1]: tag.start() for tag in _END_TAG.finditer(answer.text)}
@@ -72,7 +74,9 @@ class XmlFinder:
         is_mention = _PROSE_FOLLOWS.match(text, tag.end()) is not None
         if is_in_sentence and is_mention and (is_unclosed or self._opens_again(tag)):
             return tag.end()
-        reader = XmlReader(text, start, explaining=self._answer.explaining)
+        reader = XmlReader(
+            text, start, explaining=self._answer.explaining, text_tags=self._text_tags
+        )
         try:
             root = reader.read()
         except LimitError:
@@ -83,6 +87,7 @@ class XmlFinder:
             end = max(self._last_end_tag.get(tag["name"], 0), reader.position) + 1
             return Candidate(start, len(text) if is_unclosed else end, error=error)
         self.offsets.update(reader.offsets)
+        self.as_written.update(reader.as_written)
         candidate = Candidate(start, reader.position, root, mends=reader.mends)
         if is_in_sentence and not len(root):
             if _JOINS_TAGS.fullmatch(root.text or ""):

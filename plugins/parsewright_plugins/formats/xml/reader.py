@@ -1,6 +1,7 @@
 """Reads XML into elements: by ElementTree if it is well-formed, or else leniently."""
 
 import re
+from collections.abc import Callable
 from html.entities import html5
 from itertools import islice
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -19,6 +20,10 @@ _ATTRIBUTES = re.compile(_ATTRIBUTE)
 _SECTION_ENDS = {"<![CDATA[": "]]>", "<!--": "-->", "<?": "?>"}
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#x([0-9a-fA-F]{1,6})|([A-Za-z][A-Za-z0-9]{1,31}));")
 _BARE_MARK = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)|<|\]\]>")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,32};)")
+_CDATA = re.compile(r"<!\[CDATA\[((?:[^\]]|\](?!\]>))*+)\]\]>")
+_ONLY_CDATA = re.compile(rf"\s*+(?:{_CDATA.pattern})++\s*+")
+_TAG = re.compile(rf"</?{NAME}[^<>]*+>")
 _MAY_GO_ON = re.compile(r"<(?:[/!?]|[^\W\d]|\Z)[^<]*+\Z|&#?\w{0,32}\Z|\r\Z")
 
 
@@ -36,7 +41,18 @@ def read_well_formed(text: str) -> Element | None:
 class XmlReader:
     """Reads one element, whole or as it arrives. A mark that begins no tag is text."""
 
-    def __init__(self, text: str = "", start: int = 0, *, explaining: bool = False) -> None:
+    def __init__(
+        self,
+        text: str = "",
+        start: int = 0,
+        *,
+        explaining: bool = False,
+        text_tags: Callable[[str], bool] | None = None,
+    ) -> None:
+        """`text_tags` tells the tags whose content is text, whatever markup it holds."""
+        self._text_tags = text_tags
+        self.as_written: dict[Element, str] = {}
+        """The content of each element that must keep every character."""
         self._explaining = explaining
         self.text = text
         self.position = start
@@ -96,7 +112,33 @@ class XmlReader:
             else:
                 self._start(found)
             self.position = found.end()
+            if (
+                self._text_tags
+                and found["name"]
+                and not found["empty"]
+                and self._text_tags(found["name"])
+            ):
+                self._keep_as_written(self.open[-1])
         return not self.is_done
+
+    def _keep_as_written(self, element: Element) -> None:
+        """Pass over the content of a text field, if it is CDATA or holds markup."""
+        depth = 1
+        for tag in _own_tags(element.tag).finditer(self.text, self.position):
+            depth += 0 if tag[1] is None else -1 if tag[1] else 1
+            if not depth:
+                break
+        else:
+            self._text_tags = None  # Searching to the end for each tag would take quadratic time.
+            return
+        content = _with_newlines(self.text[self.position : tag.start()])
+        if _ONLY_CDATA.fullmatch(content):
+            self.as_written[element] = "".join(_CDATA.findall(content))
+        elif _TAG.search(_CDATA.sub("", content)):
+            self.as_written[element] = without_margins(content)
+        else:
+            return
+        self.position = tag.start()
 
     def _start(self, tag: re.Match[str]) -> None:
         if len(self.open) >= MAX_DEPTH:
@@ -130,8 +172,24 @@ class XmlReader:
 
     def _decoded(self, text: str, offset: int) -> str:
         for bare in islice(_BARE_MARK.finditer(text), None if self._explaining else 1):
-            self.mends.append(Mend(f"bare {bare[0]}", offset + bare.start()))
-        return _REFERENCE.sub(_character, text) if "&" in text else text
+            self.mends.append(Mend("bare mark in text", offset + bare.start()))
+        # Text with a bare & was not escaped, so what looks like an entity in it is literal.
+        is_escaped = "&" in text and not _BARE_AMPERSAND.search(text)
+        return _REFERENCE.sub(_character, text) if is_escaped else text
+
+
+def without_margins(text: str) -> str:
+    """A text less the space that lays out its tags. Several lines keep their indentation."""
+    stripped = text.strip()
+    if "\n" not in stripped:
+        return stripped
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :].rstrip()
+
+
+def _own_tags(name: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"<!\[CDATA\[(?:[^\]]|\](?!\]>))*+|<(/?){re.escape(name)}(?:\s[^<>]*+(?<!/))?>"
+    )
 
 
 def _with_newlines(text: str) -> str:

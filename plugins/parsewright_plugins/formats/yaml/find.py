@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 from parsewright import AmbiguousReplyError, Mend, OutputParserException
-from parsewright.errors import Path
+from parsewright.errors import Path, excerpt
 from parsewright.limits import LimitError
 from parsewright.text import (
     Answer,
@@ -37,6 +37,8 @@ _KEY = re.compile(
 # YAML wants a plain colon and a plain space.
 _LOOSE_KEY = re.compile(r"(?P<name>[\w-]++)[:：]\s*+\S")
 _MARKS = re.compile(r"-(?:[ \t]|\Z)|---|\.\.\.\s*\Z|%YAML")
+_NAME = re.compile(r"[\w.-]++(?: [A-Z\d][\w.-]*+)?")
+_BLOCK_HEADER = re.compile(r": +[|>][+-]?\Z")
 _BRACKET_LINE = re.compile(r"(?m)\A\s*+[{\[]|^[{\[]|:\s*+[{\[]")
 
 
@@ -92,13 +94,33 @@ class YamlFinder:
         content, key = line["content"], _KEY.match(line["content"])
         if _MARKS.match(content) or (run and len(line["indent"]) > len(run[0]["indent"])):
             return True
-        if (loose := key or _LOOSE_KEY.match(content)) and self._fitter.has_field(_name(loose)):
+        if self._names_field(line, key, below) or (
+            key and self._is_plain_key(key, line, below, run)
+        ):
             return True
         if _is_talk(content, key):
             return False
         if run and line.start() == run[-1].end():
             return True
         return key is not None and self._opens_entry(key, line, below)
+
+    def _names_field(self, line: Line, key: re.Match[str] | None, below: Line | None) -> bool:
+        """A field's line is data even if its colon is faulty or missing."""
+        if loose := key or _LOOSE_KEY.match(line["content"]):
+            return self._fitter.has_field(_name(loose))
+        first = line["content"].split()[0]
+        is_attached = below is not None and below.start() == line.end()
+        return is_attached and first.islower() and self._fitter.knows_key(first)
+
+    def _is_plain_key(
+        self, key: re.Match[str], line: Line, below: Line | None, run: list[Line]
+    ) -> bool:
+        """Whether a short key such as "Note" stands as one, even if it looks like talk."""
+        if self._fitter.kind == "list" or not _NAME.fullmatch(_name(key)):
+            return False
+        is_inside = bool(run) and line.start() == run[-1].end()
+        is_map_entry = self._fitter.kind != "record" and _holds_block(line, below)
+        return bool(key["value"]) or is_inside or is_map_entry
 
     def _opens_entry(self, key: re.Match[str], line: Line, below: Line | None) -> bool:
         """Whether a line that stands apart and has a colon is an entry, and not a sentence."""
@@ -109,9 +131,9 @@ class YamlFinder:
             return False
         if key["value"] or below is None:
             return bool(key["value"])
-        if len(below["indent"]) > len(line["indent"]) or _MARKS.match(below["content"]):
-            return True
-        return below.start() == line.end() and _is_written_as_key(key)
+        return _holds_block(line, below) or (
+            below.start() == line.end() and _is_written_as_key(key)
+        )
 
     def _read(self, start: int, end: int, rank: Rank) -> Iterator[Candidate]:
         source = _Source(self._text[start:end], start)
@@ -135,7 +157,22 @@ class YamlFinder:
         starts = [source.offset_in_answer(document.start) for document in documents]
         for document, first, last in zip(documents, starts, [*starts[1:], end], strict=False):
             locate = partial(source.locate, document)
-            yield Candidate(first, last, document.value, rank, source.mends, locate=locate)
+            found = Candidate(first, last, document.value, rank, source.mends, locate=locate)
+            found.error = self._rest_of_a_value(found)
+            yield found
+
+    def _rest_of_a_value(self, found: Candidate) -> OutputParserException | None:
+        """An unknown key right under a block of text may be a line of it that lost its indent."""
+        if self._fitter.kind != "record" or not isinstance(found.value, dict):
+            return None
+        for (_, above), (key, _) in pairwise(found.value.items()):
+            if isinstance(above, str) and not self._fitter.has_field(key) and found.locate:
+                offset = self._text.rfind("\n", 0, found.locate((key,)))
+                line_above = self._text[self._text.rfind("\n", 0, offset) + 1 : offset].strip()
+                if line_above and (above.endswith("\n") or _BLOCK_HEADER.search(line_above)):
+                    reason = f"{excerpt(key)} may be a key, or more of the text above it"
+                    return AmbiguousReplyError(reason, offset=offset + 1)
+        return None
 
 
 def _name(key: re.Match[str]) -> str:
@@ -144,6 +181,12 @@ def _name(key: re.Match[str]) -> str:
 
 def _is_written_as_key(key: re.Match[str]) -> bool:
     return key[0][0] in "\"'" or (_name(key).isidentifier() and _name(key).islower())
+
+
+def _holds_block(line: Line, below: Line | None) -> bool:
+    if below is None:
+        return False
+    return len(below["indent"]) > len(line["indent"]) or _MARKS.match(below["content"]) is not None
 
 
 def _is_talk(content: str, key: re.Match[str] | None) -> bool:

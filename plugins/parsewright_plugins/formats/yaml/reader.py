@@ -1,7 +1,9 @@
 """Builds data from PyYAML's events, keeping each plain scalar as it was written."""
 
+import math
 import re
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import yaml
@@ -28,8 +30,9 @@ _LIST_MARKER = re.compile(r"\n[ \t]*+(?=- )")
 _ELLIPSES = {"...", "…"}
 _KNOWN_TAGS = {
     f"tag:yaml.org,2002:{name}": name
-    for name in ("str", "int", "float", "bool", "null", "map", "seq")
+    for name in ("str", "int", "float", "bool", "null", "timestamp", "map", "seq")
 }
+_SPECIAL_NUMBERS = {".inf": math.inf, "+.inf": math.inf, "-.inf": -math.inf, ".nan": math.nan}
 
 
 @dataclass
@@ -97,12 +100,14 @@ class _Builder:
 
     def _scalar(self, event: Any) -> None:
         value, level = event.value, self._level
-        is_text = (event.tag and _known_tag(event) == "str") or event.style
+        tag = event.tag and _known_tag(event)
         if level.key is NOTHING:
             level.key = value
         else:
             start, end = event.start_mark.index, event.end_mark.index
-            if not is_text:
+            if tag and tag != "str":
+                value = _tagged(event)
+            elif not (tag or event.style):
                 value = self._plain(value, start, end)
             elif event.style == '"' and has_unmeant_escape(self._text[start:end]):
                 reason = "this string's backslashes may be literal: put it in single quotes"
@@ -118,8 +123,10 @@ class _Builder:
         if not text and self._lacks_colon(start):
             reason = f"expected ':' after the key {excerpt(self._level.key)}, or quotes around it"
             raise OutputParserException(reason, offset=start)
-        if self._text[start:end] == text:
-            return Scalar(text, None) if text in _NULLS else Scalar.untyped(text)
+        if self._text.endswith(text, start, end):
+            if text in _NULLS or (text[0] in ".+-" and text.lower() in _SPECIAL_NUMBERS):
+                return Scalar(text, _SPECIAL_NUMBERS.get(text.lower()))
+            return Scalar.untyped(text)
         if marker := _LIST_MARKER.search(self._text, start, end):
             reason = "expected more text, found a list item that is not indented like the others"
             raise OutputParserException(reason, offset=marker.end())
@@ -183,8 +190,8 @@ class _Builder:
             level.height = height + 1
         if level.key is not NOTHING:
             self._add(value, start)
-        elif isinstance(value, str):
-            level.key = value
+        elif isinstance(value, str | Scalar):
+            level.key = value if isinstance(value, str) else value.text
         else:
             raise OutputParserException("expected a plain key", offset=start)
 
@@ -200,6 +207,17 @@ class _Builder:
         else:
             self._offsets[id(container), key] = start
             container[key], level.key = value, NOTHING
+
+
+def _tagged(event: Any) -> Scalar:
+    """A scalar whose tag says what it is."""
+    node = yaml.ScalarNode(event.tag, event.value)
+    try:
+        value = yaml.constructor.SafeConstructor().construct_object(node)
+    except (ValueError, LookupError, AttributeError, yaml.YAMLError):
+        reason = f"{excerpt(event.value)} is no !!{_known_tag(event)}"
+        raise OutputParserException(reason, offset=event.start_mark.index) from None
+    return Scalar(event.value, event.value if isinstance(value, date) else value)
 
 
 def _known_tag(event: Any) -> str:

@@ -11,11 +11,11 @@ from parsewright import AnswerParser, Explanation, Mend, OutputParserException, 
 from parsewright.errors import did_you_mean, excerpt
 from parsewright.text import Answer, Candidate, Rank, answer_spans, choose, label_rank
 from parsewright_kit.patterns import compile_pattern, find_all
+from parsewright_plugins.formats.regex.labels import LabelledValues
 
-_WORD_START = r"(?<![^\W_\p{Han}\p{Hiragana}\p{Katakana}])"
 # LangChain's default. Taken literally it would cut "3.14" and "don't" short without a word,
-# so it stands for "the rest of the line".
-_REST_OF_LINE = r"{}:\s?([^.'\n']*)\.?"
+# so it stands for "all that follows the label".
+_WHOLE_VALUE = r"{}:\s?([^.'\n']*)\.?"
 
 
 class _Subject:
@@ -48,14 +48,14 @@ class _Subject:
         first = self.place(start)
         return first, self.place(end - 1) + 1 if end > start else first
 
-    def pick(
-        self, found: Iterable[tuple[Any, regex.Match[str]]], expected: str
-    ) -> Explanation[Any]:
-        """The one value that the matches give."""
-        candidates = (
+    def candidates(self, found: Iterable[tuple[Any, regex.Match[str]]]) -> list[Candidate]:
+        return [
             Candidate(*match.span(), value, self._rank(match))
             for value, match in dict(found).items()
-        )
+        ]
+
+    def pick(self, candidates: list[Candidate], expected: str) -> Explanation[Any]:
+        """The one value that the candidates give."""
         try:
             return choose(Answer(self.text), candidates, expected)
         except OutputParserException as error:
@@ -109,7 +109,9 @@ class RegexParser(AnswerParser[dict[str, str]]):
             mend = Mend("no match, so default_output_key takes the reply", 0)
             return Explanation(value, subject.span(0, len(subject.text)), [mend], is_fallback=True)
         expected = f"text that matches {excerpt(self.regex, 200)}"
-        found = subject.pick(((match.groups(), match) for match in matches), expected)
+        found = subject.pick(
+            subject.candidates((each.groups(), each) for each in matches), expected
+        )
         value = dict(zip(self.output_keys, found.value, strict=True))
         return Explanation(value, subject.span(*found.span))
 
@@ -126,7 +128,7 @@ class RegexDictParser(AnswerParser[dict[str, str]]):
 
     output_key_to_format: dict[str, str] = Field(min_length=1)
     """Each key of the result, with its label in the reply."""
-    regex_pattern: str = _REST_OF_LINE
+    regex_pattern: str = _WHOLE_VALUE
     """A pattern with `{}` for the label and one group for the value."""
     no_update_value: str | None = None
     """A value that leaves its key out of the result."""
@@ -159,21 +161,30 @@ class RegexDictParser(AnswerParser[dict[str, str]]):
 
     @cached_property
     def _compiled(self) -> dict[str, regex.Pattern[str]]:
-        labels = self.output_key_to_format
-        if self.regex_pattern == _REST_OF_LINE:
-            return {key: _rest_of_line(labels[key], labels.values()) for key in labels}
-        return {key: _fill_in(self.regex_pattern, labels[key]) for key in labels}
+        labels = {} if self.regex_pattern == _WHOLE_VALUE else self.output_key_to_format
+        return {key: _fill_in(self.regex_pattern, label) for key, label in labels.items()}
+
+    @cached_property
+    def _labels(self) -> LabelledValues:
+        return LabelledValues(self.output_key_to_format.values())
+
+    def _candidates(self, subject: _Subject) -> dict[str, list[Candidate]]:
+        if not self._compiled:
+            found = self._labels.find(subject.text)
+            return {key: found[label] for key, label in self.output_key_to_format.items()}
+        return {
+            key: subject.candidates((match[1], match) for match in find_all(pattern, subject.text))
+            for key, pattern in self._compiled.items()
+        }
 
     def read(self, answer: Answer) -> Explanation[dict[str, str]]:
         subject = _Subject(answer.reply, self.regex_pattern)
+        candidates = self._candidates(subject)
         values: dict[str, str] = {}
         edges: list[int] = []
         for key, label in self.output_key_to_format.items():
-            matches = find_all(self._compiled[key], subject.text)
             try:
-                found = subject.pick(
-                    ((match[1], match) for match in matches), f"a value labelled {excerpt(label)}"
-                )
+                found = subject.pick(candidates[key], f"a value labelled {excerpt(label)}")
             except OutputParserException as error:
                 error.path = (key,)
                 raise
@@ -183,7 +194,7 @@ class RegexDictParser(AnswerParser[dict[str, str]]):
         return Explanation(values, subject.span(min(edges), max(edges)))
 
     def get_format_instructions(self) -> str:
-        if self.regex_pattern == _REST_OF_LINE:
+        if self.regex_pattern == _WHOLE_VALUE:
             lines = "\n".join(f"{label}:" for label in self.output_key_to_format.values())
             text = self.wording("regex.lines", lines=lines)
         else:
@@ -222,24 +233,6 @@ def _fill_in(template: str, label: str) -> regex.Pattern[str]:
         return compile_pattern(marks.sub(lambda mark: meanings[mark[0]], template))
     except ValueError as error:
         raise SpecError(str(error), ("regex_pattern",)) from None
-
-
-def _rest_of_line(label: str, labels: Iterable[str]) -> regex.Pattern[str]:
-    """A pattern for a label's value: up to the line's end or the next label, less a full stop."""
-
-    def heading(names: Iterable[str]) -> str:
-        choices = "|".join(map(regex.escape, names))
-        return rf"(?:\*\*)?{_WORD_START}(?:{choices})(?:\*\*[:：]|[:：](?:\*\*(?=\s))?)"
-
-    any_heading = heading(labels)
-    longer = "".join(
-        f"(?<!{heading([other])})" for other in labels if other != label and other.endswith(label)
-    )
-    end = rf"(?<!\.)[.。]?[ \t]*+$|[ \t]*+$|[.,;。，；]?[ \t]*+{any_heading}"
-    gap = rf"[ \t]*+(?:\n(?![^\w\n]*{any_heading}))?+"
-    # Spaces are taken a run at a time, so that the search for the end stays linear.
-    value = r"((?>[ \t]++|.)*?)"
-    return regex.compile(rf"(?>{heading([label])}){longer}{gap}{value}(?={end})", regex.MULTILINE)
 
 
 @hookimpl
