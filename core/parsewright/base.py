@@ -2,8 +2,10 @@
 
 import builtins
 import os
+import re
 from abc import abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
@@ -11,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from parsewright.errors import SpecError, cut_by_provider, did_you_mean, excerpt
 from parsewright.explanation import Explanation
 from parsewright.language import DEFAULT, language_codes, wording
-from parsewright.reply import Reply, read_reply
+from parsewright.reply import Reply, provider_named, read_reply
 from parsewright.stream import NOTHING, Follower, ItemStream, SnapshotStream
 
 T = TypeVar("T")
@@ -36,6 +38,8 @@ class BaseOutputParser(BaseModel, Generic[T]):
     _judges_cut_replies: ClassVar[bool] = False
     """Whether `parse` looks at `Reply.ending` itself, so a cut-off message may reach it."""
 
+    _reads_calls: ClassVar[bool] = False
+
     name: str | None = None
     language: str = Field(default=DEFAULT, json_schema_extra=_list_languages)
 
@@ -59,6 +63,25 @@ class BaseOutputParser(BaseModel, Generic[T]):
         """Text for the prompt that tells the model how to reply."""
         raise NotImplementedError(f"{type(self).__name__} has no format instructions")
 
+    def json_schema(self) -> builtins.dict[str, Any]:
+        """Plain JSON Schema of a reply that this parser reads."""
+        raise NotImplementedError(f"{type(self).__name__} has no JSON Schema")
+
+    def request_options(
+        self, provider: str, mode: Literal["schema", "tool"] = "schema"
+    ) -> builtins.dict[str, Any]:
+        """Keyword arguments for the provider's SDK that make it enforce `json_schema()`."""
+        if mode not in ("schema", "tool"):
+            raise ValueError(f"expected the mode 'schema' or 'tool', found {excerpt(mode)}")
+        api, schema = provider_named(provider), self.json_schema()
+        if mode == "schema":
+            return api.ask_for_value(_name_of(schema), schema)
+        return api.ask_for_calls({_name_of(schema): schema}, only_one=True)
+
+    def asks_for_tag(self, name: str) -> bool:
+        """Whether a tag such as `reasoning` is part of the answer, and not to be set aside."""
+        return False
+
     def wording(self, name: str, /, **values: Any) -> str:
         """A text from the table of the parser's language, filled in."""
         return wording(self.language, name).format_map(values)
@@ -73,6 +96,13 @@ class BaseOutputParser(BaseModel, Generic[T]):
         """A copy in which each parser among the options is replaced."""
         options = {name: _mapped(change, getattr(self, name)) for name in type(self).model_fields}
         return self.model_copy(update=options)
+
+    def children(self) -> "list[BaseOutputParser[Any]]":
+        """The parsers among the options."""
+        found: list[BaseOutputParser[Any]] = []
+        for name in type(self).model_fields:
+            _mapped(found.append, getattr(self, name))
+        return found
 
     def chunk_kind(self) -> ChunkKind:
         """What each chunk is, in the stream of a framework that adds its chunks up."""
@@ -90,9 +120,22 @@ class BaseOutputParser(BaseModel, Generic[T]):
 
     def _text_of(self, reply: Any) -> str:
         text = read_reply(reply)
+        if isinstance(text, Reply) and len(text.tool_calls) == 1 and self._is_own_call(text):
+            text = text.arguments_of_only_call()
         if isinstance(text, Reply) and text.ending == "cut" and not self._judges_cut_replies:
             raise cut_by_provider(text)
         return text
+
+    def _is_own_call(self, reply: Reply) -> bool:
+        """Whether a message's call is the one that `request_options(mode="tool")` asks for."""
+        return not self._reads_calls and reply.tool_calls[0].name == self._own_tool
+
+    @cached_property
+    def _own_tool(self) -> str | None:
+        try:
+            return _name_of(self.json_schema())
+        except NotImplementedError:
+            return None
 
     def follow(self) -> Follower:
         """A reader of partial values. By default a stream gives one value, at the end."""
@@ -104,14 +147,14 @@ class BaseOutputParser(BaseModel, Generic[T]):
 
     def parse_stream(self, chunks: Iterable[Any]) -> Iterator[Any]:
         """Yield growing snapshots. The last equals `parse()`, or its error is raised."""
-        stream = SnapshotStream(self.follow)
+        stream = SnapshotStream(self.follow, self.asks_for_tag)
         for snapshot in map(stream.feed, chunks):
             if snapshot is not NOTHING:
                 yield snapshot
         yield from stream.finish(self(stream.transcript.reply()))
 
     async def aparse_stream(self, chunks: AsyncIterable[Any]) -> AsyncIterator[Any]:
-        stream = SnapshotStream(self.follow)
+        stream = SnapshotStream(self.follow, self.asks_for_tag)
         async for chunk in chunks:
             if (snapshot := stream.feed(chunk)) is not NOTHING:
                 yield snapshot
@@ -120,14 +163,14 @@ class BaseOutputParser(BaseModel, Generic[T]):
 
     def parse_items(self, chunks: Iterable[Any], at: str = "") -> Iterator[Any]:
         """Yield each item of the list at the dotted path `at` as soon as it is complete."""
-        stream = ItemStream(self.follow_items, at)
+        stream = ItemStream(self.follow_items, at, self.asks_for_tag)
         for items in filter(None, map(stream.feed, chunks)):
             yield from items
         reply = self._text_of(stream.transcript.reply())
         yield from stream.finish(self(reply), reply)
 
     async def aparse_items(self, chunks: AsyncIterable[Any], at: str = "") -> AsyncIterator[Any]:
-        stream = ItemStream(self.follow_items, at)
+        stream = ItemStream(self.follow_items, at, self.asks_for_tag)
         async for chunk in chunks:
             for item in stream.feed(chunk):
                 yield item
@@ -192,6 +235,11 @@ class BaseOutputParser(BaseModel, Generic[T]):
     def __reduce__(self) -> tuple[Any, ...]:
         cls = origin_of(type(self))
         return object.__new__, (cls,), self.__copy__().__getstate__()
+
+
+def _name_of(schema: dict[str, Any]) -> str:
+    """A name that every provider accepts for a schema or a tool."""
+    return re.sub(r"[^A-Za-z0-9_-]+", "_", str(schema.get("title", "")))[:64].strip("_") or "result"
 
 
 def _mapped(change: Callable[[Any], Any], value: Any) -> Any:

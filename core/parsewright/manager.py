@@ -14,6 +14,8 @@ from parsewright.errors import PluginError
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint, EntryPoints
 
+__all__ = ["from_plugins"]
+
 Kind = Literal["parsers", "languages", "models", "providers"]
 T = TypeVar("T")
 P = ParamSpec("P")

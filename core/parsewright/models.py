@@ -2,31 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from parsewright.manager import from_plugins, provided
 
 __all__ = ["ModelFamily", "model_families"]
 
+Pairs = Sequence[tuple[str, str]]
+
 
 @dataclass(frozen=True)
 class ModelFamily:
-    """Each marker begins with a symbol, and a `*` in one stands for a short run of text."""
+    """A `*` in a marker stands for a short run of text."""
 
     name: str
-    reasoning: Sequence[tuple[str, str]] = ()
+    reasoning: Pairs = ()
     """Openers and closers of reasoning, in any letter case. Any of the closers ends it."""
     tokens: Sequence[str] = ()
     """Control tokens, which are no part of an answer."""
-    tool_calls: Sequence[tuple[str, str]] = ()
-    """Openers and closers of a tool call in JSON."""
+    tool_calls: Pairs = ()
+    """Openers and closers of calls. An opener may hold `{name}`, and a closer may be empty."""
+    parameters: Sequence[tuple[str, str, Literal["untyped", "text", "json"]]] = ()
+    """Tagged arguments: an opener that holds `{key}`, a closer, and what stands between them."""
+    quotes: Sequence[str] = ()
+    """Marks on both sides of a string, among arguments with bare keys."""
+    preambles: Pairs = ()
+    """Openers and closers of reasoning in plain words. They count only from a reply's start."""
+    frames: Pairs = ()
+    """Tags around the whole answer, right after reasoning."""
+    unless_asked_for: str | None = None
+    """A tag's name. A parser that asks for that tag gets this family's reasoning as text."""
 
     def __post_init__(self) -> None:
-        pairs = [*self.reasoning, *self.tool_calls]
-        if isinstance(self.tokens, str) or any(isinstance(pair, str) for pair in pairs):
+        groups = [*self.reasoning, *self.tool_calls, *self.parameters, *self.preambles]
+        groups += self.frames
+        if any(isinstance(each, str) for each in (self.tokens, self.quotes, *groups)):
             raise TypeError("expected a list of tokens, and lists of (opener, closer) pairs")
-        for marker in [*self.tokens, *(marker for pair in pairs for marker in pair)]:
+        for marker in [*self.tokens, *(marker for pair in self.reasoning for marker in pair)]:
             if len(marker) < 2 or marker[0].isalnum() or marker[0] in "* \n":
                 raise ValueError(f"expected a marker that begins with a symbol, found {marker!r}")
+        for opener, *_ in [*self.tool_calls, *self.parameters, *self.preambles]:
+            if len(opener) < 2 or opener[0] in "*{ \n":
+                raise ValueError(f"expected an opener that begins with text, found {opener!r}")
 
 
 @from_plugins

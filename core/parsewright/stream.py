@@ -8,7 +8,8 @@ from pydantic_core import SchemaSerializer, core_schema
 from parsewright.errors import OutputParserException, excerpt
 from parsewright.reply import OpenCall, Transcript
 from parsewright.text.candidates import is_same
-from parsewright.text.reasoning import ReasoningGate
+from parsewright.text.gate import ReasoningGate
+from parsewright.text.reasoning import AsksFor
 
 NOTHING: Final[Any] = type("Nothing", (), {"__bool__": lambda _: False})()
 """Stands for "no value yet", since None is a value."""
@@ -46,11 +47,11 @@ class Follower:
 
 
 class _Stream:
-    def __init__(self, follow: Callable[[], Follower]) -> None:
+    def __init__(self, follow: Callable[[], Follower], asks_for: AsksFor) -> None:
         self.transcript = Transcript()
         self.follower = follow()
         self._follow = follow
-        self._gate = ReasoningGate()
+        self._gate = ReasoningGate(asks_for)
 
     def _feed_with_care(self, text: str) -> bool:
         """Feed a chunk that may hold reasoning or tool calls."""
@@ -68,8 +69,8 @@ class _Stream:
 
 
 class SnapshotStream(_Stream):
-    def __init__(self, follow: Callable[[], Follower]) -> None:
-        super().__init__(follow)
+    def __init__(self, follow: Callable[[], Follower], asks_for: AsksFor) -> None:
+        super().__init__(follow, asks_for)
         self._last: Any = NOTHING
         self._paid_up_to = 0
         self._overdue = False
@@ -100,9 +101,11 @@ class SnapshotStream(_Stream):
 class ItemStream(_Stream):
     """Hands out items, and remembers only a fingerprint of them."""
 
-    def __init__(self, follow_items: Callable[[tuple[str, ...]], Follower], at: str) -> None:
+    def __init__(
+        self, follow_items: Callable[[tuple[str, ...]], Follower], at: str, asks_for: AsksFor
+    ) -> None:
         self._at = tuple(at.split(".")) if at else ()
-        super().__init__(lambda: follow_items(self._at))
+        super().__init__(lambda: follow_items(self._at), asks_for)
         self._count = 0
         self._fingerprint = 0
 

@@ -99,11 +99,19 @@ class WrappingParser(BaseOutputParser[T]):
     def offline(self) -> BaseOutputParser[T]:
         return self.map_children(lambda child: child.offline())
 
+    def asks_for_tag(self, name: str) -> bool:
+        return any(child.asks_for_tag(name) for child in self.children())
+
     def _steps(
         self, reply: Any, prompt: Any = None, *, explaining: bool = False
     ) -> Steps[Explanation[T]]:
         keeps = self._keeps_reasoning
-        answer = Request.of(read_reply(reply), explaining=explaining, keeps_reasoning=keeps)
+        answer = Request.of(
+            read_reply(reply),
+            explaining=explaining,
+            keeps_reasoning=keeps,
+            asks_for=self.asks_for_tag,
+        )
         answer.prompt = prompt
         try:
             return answer.placed((yield from self.read(answer)))

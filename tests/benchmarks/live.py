@@ -3,6 +3,7 @@
     python tests/benchmarks/live.py URL MODEL [--tasks tuning] [--cache FILE]
 
 A reply is usable if its own library's parser gives a value that holds the task's facts.
+The rows named "native" add `request_options("openai")` to our instructions.
 """
 
 import argparse
@@ -15,13 +16,14 @@ from types import SimpleNamespace
 
 import langchain_classic.output_parsers as classic
 import langchain_core.output_parsers as core
-from live_tasks import HELD_OUT, TUNING
+from live_tasks import HELD_OUT, NESTED, TUNING
 from openai import OpenAI
 from pydantic_core import to_jsonable_python
 
 import parsewright
 
 MAX_TOKENS = 120
+TASKS = {"held-out": HELD_OUT, "tuning": TUNING, "nested": NESTED}
 LANGCHAIN = SimpleNamespace(
     PydanticOutputParser=core.PydanticOutputParser,
     JsonOutputParser=core.JsonOutputParser,
@@ -33,8 +35,8 @@ LANGCHAIN = SimpleNamespace(
     EnumOutputParser=classic.EnumOutputParser,
     DatetimeOutputParser=classic.DatetimeOutputParser,
 )
-LIBRARIES = {"LangChain": LANGCHAIN, "parsewright": parsewright}
-COLUMNS = ("tasks", "parsed", "usable", "instruction tokens", "prompt tokens")
+LIBRARIES = {"LangChain": LANGCHAIN, "parsewright": parsewright, "native": parsewright}
+COLUMNS = ("tasks", "cut off", "parsed", "usable", "instruction tokens", "prompt tokens")
 
 
 def parser_for(library, task):
@@ -69,14 +71,15 @@ class Model:
         lines = cache.read_text("utf-8").splitlines() if cache and cache.exists() else []
         self.replies = dict(map(json.loads, lines))
 
-    def ask(self, prompt, max_tokens):
-        key = f"{self.name} {max_tokens} {prompt}"
+    def ask(self, prompt, max_tokens, **options):
+        key = f"{self.name} {max_tokens} {prompt}{options or ''}"
         if key not in self.replies:
             self.replies[key] = self.client.chat.completions.create(
                 model=self.name,
                 messages=[{"role": "user", "content": prompt}],
                 temperature=0,
                 max_tokens=max_tokens,
+                **options,
             ).to_dict()
             if self.cache:
                 with self.cache.open("a", encoding="utf-8") as file:
@@ -98,13 +101,17 @@ def holds(value, fact):
     return fact in found
 
 
-def run(model, library, task):
-    parser = parser_for(library, task)
+def run(model, name, task, max_tokens):
+    parser = parser_for(LIBRARIES[name], task)
+    options = parser.request_options("openai") if name == "native" else {}
     bare = model.ask(task.request, 1)["usage"]["prompt_tokens"]
-    reply = model.ask(f"{task.request}\n\n{parser.get_format_instructions()}", MAX_TOKENS)
+    reply = model.ask(
+        f"{task.request}\n\n{parser.get_format_instructions()}", max_tokens, **options
+    )
     text = reply["choices"][0]["message"]["content"] or ""
     tokens = reply["usage"]["prompt_tokens"]
     score = Counter({"tasks": 1, "prompt tokens": tokens, "instruction tokens": tokens - bare})
+    score["cut off"] = reply["choices"][0]["finish_reason"] == "length"
     try:
         # Both parsers get the text alone, so the finish reason helps neither.
         value = parser.parse(text)
@@ -118,7 +125,7 @@ def main():
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("url")
     cli.add_argument("model")
-    cli.add_argument("--tasks", choices=["held-out", "tuning"], default="held-out")
+    cli.add_argument("--tasks", choices=TASKS, default="held-out")
     cli.add_argument("--only", choices=LIBRARIES)
     cli.add_argument("--cache", type=Path, help="a file that keeps replies between runs")
     cli.add_argument("--show-failures", action="store_true")
@@ -127,8 +134,10 @@ def main():
     print(f"| library | parsers | {' | '.join(COLUMNS)} |\n|---|---|{'--:|' * len(COLUMNS)}")
     for name in [args.only] if args.only else LIBRARIES:
         totals = defaultdict(Counter)
-        for task in TUNING if args.tasks == "tuning" else HELD_OUT:
-            score, text = run(model, LIBRARIES[name], task)
+        for task in TASKS[args.tasks]:
+            if name == "native" and task.kind in ("yaml", "xml", "datetime"):
+                continue
+            score, text = run(model, name, task, MAX_TOKENS * (1 + (args.tasks == "nested")))
             for group in ("all", task.kind):
                 totals[group].update(score)
             if args.show_failures and not score["usable"]:

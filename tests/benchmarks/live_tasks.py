@@ -186,4 +186,23 @@ HELD_OUT = [
          "2021-06-12"),
     task("datetime", "会议于2023年9月8日10点开始。会议何时开始？", None, "2023-09-08"),
 ]
+
+LINE = model("Line", item=str, quantity=int, price=float)
+SHOP = model("Shop", name=str, city=str)
+CARD, CASH = model("Card", last_digits=str), model("Cash", given=float)
+RECEIPT = create_model("Receipt", shop=SHOP, lines=list[LINE], total=float,
+                       payment=(CARD | CASH | None, None))
+ORDER = create_model("Order", number=int, buyer=model("Buyer", name=str, city=str),
+                     gift_for=(model("Recipient", name=str) | None, None))
+NESTED = [
+    extract("pydantic", "Corner Bakery, Leeds. 2 rolls at 0.80. Total 1.60. Card ending 4417.",
+            RECEIPT, "Leeds", 1.6),
+    extract("pydantic", "Green Grocer, Cork. 3 apples at 0.50. Total 1.50. Cash given: 2.00.",
+            RECEIPT, "Cork", 1.5),
+    extract("pydantic", "Page Books, Graz. 1 atlas at 24.00. Total 24.00.", RECEIPT, "Graz", 24),
+    extract("pydantic", "Tool Shed, Lund. 4 hooks at 1.25. Total 5.00. Card ending 9021.",
+            RECEIPT, "Lund", 5),
+    extract("pydantic", "Order 5521 was placed by Acme Ltd of Porto.", ORDER, 5521, "Porto"),
+    extract("pydantic", "Order 88 by Nord AB of Turku is a gift for Oak School.", ORDER, 88, "Oak"),
+]
 # fmt: on

@@ -10,6 +10,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 MANUAL = "\n".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
 PUBLIC = [
+    "parsewright.manager",
+    "parsewright_kit.native",
     "parsewright",
     *(f"parsewright.{name}" for name in ("errors", "language", "limits", "models", "reply")),
     *(f"parsewright.{name}" for name in ("testing", "text")),

@@ -1,6 +1,7 @@
 """`parsewright parse` and `parsewright instructions`."""
 
-from typing import TextIO
+import json
+from typing import Literal, TextIO
 
 import click
 
@@ -40,13 +41,18 @@ def parse(spec: str, file: TextIO, explain: bool) -> None:
 
 @click.command()
 @click.argument("spec")
-def instructions(spec: str) -> None:
+@click.option("--provider", help="Print this provider's request options instead, as JSON.")
+@click.option("--mode", type=click.Choice(["schema", "tool"]), default="schema", show_default=True)
+def instructions(spec: str, provider: str | None, mode: Literal["schema", "tool"]) -> None:
     """Print the format instructions for a prompt."""
     parser = load_parser(spec)
     try:
-        show(parser.get_format_instructions())
-    except NotImplementedError:
-        fail(f"{type(parser).__name__} has no format instructions")
+        if provider is None:
+            show(parser.get_format_instructions())
+        else:
+            show(json.dumps(parser.request_options(provider, mode), indent=2, ensure_ascii=False))
+    except (NotImplementedError, ValueError) as error:
+        fail(str(error))
 
 
 def _read_reply(file: TextIO) -> str:

@@ -4,7 +4,13 @@ from parsewright.text import retractions, words
 from parsewright.text.answer import Answer
 from parsewright.text.candidates import Candidate, Rank, choose, is_same
 from parsewright.text.fences import FENCE, Block, blocks, is_code, unwrap
-from parsewright.text.markers import has_marker, marker_initials, marker_pattern
+from parsewright.text.markers import (
+    any_of,
+    has_marker,
+    marker_initials,
+    marker_pattern,
+    preamble_pattern,
+)
 from parsewright.text.reasoning import answer_spans
 from parsewright.text.scanning import Place, is_labelled, label_rank, scan
 
@@ -16,6 +22,7 @@ __all__ = [
     "Place",
     "Rank",
     "answer_spans",
+    "any_of",
     "blocks",
     "choose",
     "has_marker",
@@ -25,6 +32,7 @@ __all__ = [
     "label_rank",
     "marker_initials",
     "marker_pattern",
+    "preamble_pattern",
     "retractions",
     "scan",
     "unwrap",

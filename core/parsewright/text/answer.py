@@ -7,7 +7,7 @@ from parsewright.errors import OutputParserException, TruncatedReplyError, cut_b
 from parsewright.explanation import Explanation
 from parsewright.limits import MAX_REPLY_LENGTH, reply_too_long
 from parsewright.reply import Ending
-from parsewright.text.reasoning import answer_spans
+from parsewright.text.reasoning import AsksFor, answer_spans, asks_for_none
 from parsewright.text.retractions import asks_for_input
 from parsewright.text.words import REFUSAL
 
@@ -25,14 +25,21 @@ class Answer:
         """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
 
     @classmethod
-    def of(cls, reply: str, *, explaining: bool = False, keeps_reasoning: bool = False) -> Self:
+    def of(
+        cls,
+        reply: str,
+        *,
+        explaining: bool = False,
+        keeps_reasoning: bool = False,
+        asks_for: AsksFor = asks_for_none,
+    ) -> Self:
         """The answer in a reply that is within the size limit."""
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()
         answer = cls(reply, explaining=explaining)
         try:
             if not keeps_reasoning:
-                answer.set_reasoning_aside()
+                answer.set_reasoning_aside(asks_for)
         except OutputParserException as error:
             error.within(reply)
             raise
@@ -44,9 +51,9 @@ class Answer:
         found.mends = sorted(found.mends, key=lambda mend: mend.offset)
         return found
 
-    def set_reasoning_aside(self) -> None:
+    def set_reasoning_aside(self, asks_for: AsksFor = asks_for_none) -> None:
         reply = self.reply
-        spans = answer_spans(reply)
+        spans = answer_spans(reply, asks_for)
         if len(spans) > 1:
             spans = [span for span in spans if reply[span[0] : span[1]].strip()] or spans[-1:]
         self.start = position = spans[0][0]

@@ -60,6 +60,8 @@ def choose(
     for candidate in candidates:
         if isinstance(candidate.error, TruncatedReplyError):
             raise candidate.error
+        if answer.ending == "cut" and _is_in_running_text(candidate, answer.text):
+            continue
         if candidate.rank > Rank.ASIDE and RETRACTION.match(answer.text, candidate.end):
             distinct.clear()
             reason = f"expected {expected}, found an answer that the reply then takes back"
@@ -79,6 +81,15 @@ def choose(
         if rank >= Rank.LABELLED:
             break
     raise misfit or retracted or answer.lacks(expected)
+
+
+def _is_in_running_text(candidate: Candidate, text: str) -> bool:
+    """In a reply that was cut off, such a value may be a draft."""
+    before = text[max(0, candidate.start - 200) : candidate.start]
+    return candidate.rank < Rank.LABELLED and bool(
+        text[candidate.end : candidate.end + 80].strip(" \t\r\n`~.")
+        and before.rpartition("\n")[2].strip(" \t`")
+    )
 
 
 def _is_meant(candidate: Candidate, answer: Answer) -> bool:

@@ -1,7 +1,9 @@
 """Every model family's markers, as one search."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from parsewright.manager import from_plugins
@@ -9,6 +11,8 @@ from parsewright.models import ModelFamily, model_families
 
 # What a `*` in a marker may stand for, and so how much of a stream is ever held back.
 _LONGEST_GAP = 120
+# An opener that is an ordinary word is told by the sentence that is glued to it.
+_GLUED_SENTENCE = re.compile(r"[A-Z][a-z']*+,? ")
 
 
 class Marker(NamedTuple):
@@ -17,6 +21,8 @@ class Marker(NamedTuple):
     opens: frozenset[str]
     closes: frozenset[str]
     """The families whose reasoning it opens and closes."""
+    tag: str | None
+    """The name by which a parser may ask to keep it."""
 
 
 class Markers:
@@ -25,41 +31,73 @@ class Markers:
         written = {marker: True for family in self._families for marker in _paired(family)}
         written |= {token: False for family in self._families for token in family.tokens}
         # An exact marker comes before one with a gap that would match it too.
-        self._written = sorted(written, key=lambda marker: ("*" in marker, -len(marker)))
+        order = sorted(written, key=lambda marker: ("*" in marker, -len(marker)))
+        self._pieces = {marker: _pieces(marker, written[marker]) for marker in order}
         self.initials = frozenset(marker[0] for marker in written)
-        self._patterns = {marker: _pattern(marker, written[marker]) for marker in self._written}
-        self.pattern = re.compile("|".join(self._patterns.values()) or "(?!)")
-        heads = {marker.partition("*")[0].lower() for marker in written}
-        self._beginnings = {head[:end] for head in heads for end in range(1, len(head) + 1)}
-        self._gapped = tuple(each.partition("*")[0].lower() for each in written if "*" in each)
-        self._longest = max(map(len, written), default=0) + _LONGEST_GAP
-        self._start = re.compile(f"[{re.escape(''.join(self.initials))}]" if written else "(?!)")
+        self.source = any_of(self._pieces.values())
+        self.preambles = [pair for family in self._families for pair in family.preambles]
+        self.preamble_openers = tuple(opener for opener, _ in self.preambles)
+        self.frames = [pair for family in self._families for pair in family.frames]
         self._known: dict[str, Marker] = {}
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.source)
+
+    @cached_property
+    def by_initial(self) -> dict[str, re.Pattern[str]]:
+        """A search for one plain first character is several times as quick as for a set."""
+        pieces = self._pieces.items()
+        return {
+            initial: re.compile(any_of(rest for marker, rest in pieces if marker[0] == initial))
+            for initial in self.initials
+        }
 
     def meaning(self, text: str) -> Marker:
         """What a match of `pattern` is."""
-        marker = text if text in self._patterns else self._written_as(text)
+        marker = text if text in self._pieces else self._written_as(text)
         if marker not in self._known:
             opens, closes = (
                 frozenset(f.name for f in self._families if marker in _paired(f, side))
                 for side in (0, 1)
             )
             is_token = any(marker in family.tokens for family in self._families)
+            tags = (f.unless_asked_for for f in self._families if f.name in opens | closes)
             kind: Literal["opener", "closer", "token"]
             kind = "opener" if opens else "token" if is_token else "closer"
-            self._known[marker] = Marker(kind, opens, closes)
+            tag = None if is_token else next(tags)
+            self._known[marker] = Marker(kind, opens, closes, tag)
         return self._known[marker]
+
+    def preamble(self, text: str, start: int = 0) -> tuple[str, list[str]] | None:
+        """The words of reasoning that open a text, and the closers that may end it."""
+        opener = next((o for o in self.preamble_openers if text.startswith(o, start)), None)
+        if opener is None:
+            return None
+        closers = [closer for each, closer in self.preambles if each == opener]
+        is_sure = not opener[-1].isalpha() or _GLUED_SENTENCE.match(text, start + len(opener))
+        return (opener, closers) if is_sure or any(each in text for each in closers) else None
 
     def unfinished_at(self, text: str, start: int) -> int:
         """Where the end of a text may be the beginning of a marker, or else its length."""
-        for found in self._start.finditer(text, max(start, len(text) - self._longest)):
+        beginnings, gapped, initial = self._beginnings
+        for found in initial.finditer(text, max(start, len(text) - 3 * _LONGEST_GAP)):
             rest = text[found.start() :].lower()
-            if rest in self._beginnings or (rest.startswith(self._gapped) and "\n" not in rest):
+            is_open = any(rest.startswith(head) and tail not in rest for head, tail in gapped)
+            if rest in beginnings or (is_open and "\n" not in rest):
                 return found.start()
         return len(text)
 
+    @cached_property
+    def _beginnings(self) -> tuple[set[str], set[tuple[str, str]], re.Pattern[str]]:
+        parts = [marker.lower().split("*") for marker in self._pieces]
+        beginnings = {each[0][:end] for each in parts for end in range(1, len(each[0]))}
+        gapped = {(each[0], each[-1]) for each in parts if len(each) > 1}
+        return beginnings, gapped, re.compile(any_of([re.escape(each)] for each in self.initials))
+
     def _written_as(self, text: str) -> str:
-        return next(each for each, shape in self._patterns.items() if re.fullmatch(shape, text))
+        shapes = self._pieces.items()
+        return next(each for each, pieces in shapes if re.fullmatch("".join(pieces), text))
 
 
 @from_plugins
@@ -74,16 +112,36 @@ def marker_initials() -> str:
 
 def marker_pattern() -> str:
     """A regular expression for any marker."""
-    return markers().pattern.pattern
+    return markers().source
+
+
+def preamble_pattern() -> str:
+    """A regular expression for the start of a reply that may open with reasoning in words."""
+    return rf"\s*+{any_of([*map(re.escape, each)] for each in markers().preamble_openers)}"
 
 
 def has_marker(text: str) -> bool:
     """Whether a text holds a marker of reasoning or a control token, as data or not."""
     known = markers()
     for initial in known.initials:
-        if initial in text:
-            return known.pattern.search(text) is not None
-    return False
+        if initial in text and known.by_initial[initial].search(text):
+            return True
+    return text[:80].lstrip().startswith(known.preamble_openers)
+
+
+def any_of(patterns: Iterable[Sequence[str]]) -> str:
+    """One pattern for several, each given in pieces. What they begin with is tried only once."""
+    listed = list(patterns)
+    if len(listed) < 2:
+        return "".join(listed[0]) if listed else "(?!)"
+    # Plain characters come before gaps, and a longer pattern before its own beginning.
+    going_on = sorted(filter(None, listed), key=lambda pieces: (len(pieces[0]) > 4, pieces[0]))
+    branches = [
+        first + any_of(pieces[1:] for pieces in group)
+        for first, group in groupby(going_on, key=lambda pieces: pieces[0])
+    ]
+    branches += [""] * (len(going_on) < len(listed))
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
 def _paired(family: ModelFamily, side: int | None = None) -> Iterator[str]:
@@ -91,7 +149,12 @@ def _paired(family: ModelFamily, side: int | None = None) -> Iterator[str]:
         yield from pair if side is None else [pair[side]]
 
 
-def _pattern(marker: str, ignores_case: bool) -> str:
-    # With its first character plain, a search can skip ahead to it.
-    rest = f".{{1,{_LONGEST_GAP}}}?".join(map(re.escape, marker[1:].split("*")))
-    return f"{re.escape(marker[0])}(?{'i' * ignores_case}-s:{rest})"
+def _pieces(marker: str, ignores_case: bool) -> list[str]:
+    gap = f"(?:(?!{re.escape(marker.rpartition('*')[2])})[^\\n]){{0,{_LONGEST_GAP}}}?"
+
+    def piece(char: str) -> str:
+        if ignores_case and char.isascii() and char.isalpha():
+            return f"[{char.lower()}{char.upper()}]"
+        return gap if char == "*" else re.escape(char)
+
+    return [*map(piece, marker)]

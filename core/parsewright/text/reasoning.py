@@ -1,13 +1,15 @@
 """Tells a model's reasoning and control tokens from its answer."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from parsewright.errors import TruncatedReplyError
 from parsewright.language import WordPattern
 from parsewright.text.markers import Marker, has_marker, marker_pattern, markers
 
 Span = tuple[int, int]
+AsksFor = Callable[[str], bool]
+"""Whether a parser wants the tag of this name, which would otherwise mark reasoning."""
 
 # Text in which a marker is data: a string in its place between separators, code, or a
 # marked section. These go by punctuation alone, since the answer's format is not known here.
@@ -31,19 +33,35 @@ _OPENS_WITH_DATA = re.compile(
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
 
 
-def answer_spans(reply: str) -> list[Span]:
+_SPACE = re.compile(r"\s*+")
+# A marker with a sentence on both sides is what the sentence speaks of.
+_SENTENCE_BEFORE = re.compile(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
+_SENTENCE_AFTER = re.compile(r" [a-z]++[ ,.]|[.,;)`](?:\s|\Z)")
+
+
+def asks_for_none(tag: str) -> bool:
+    return False
+
+
+def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
     """The parts of a reply that are neither reasoning nor control tokens."""
     start = int(reply.startswith("\ufeff"))
     if not has_marker(reply):
         return [(start, len(reply))]
     spans: list[Span] = []
+    start = _past_preamble(reply, start)
     known, nesting = markers(), _Nesting(reply, start)
     position = start
     while found := _LANDMARK.search(reply, position):
         position = found.end()
         if not found["marker"]:
             nesting.note(found)
-        elif not nesting.holds_as_data(found, marker := known.meaning(found[0])):
+            continue
+        marker = known.meaning(found[0])
+        if marker.tag and asks_for(marker.tag):
+            if marker.tag in found[0].lower():
+                nesting.note_tag(marker.tag, is_closing=marker.kind == "closer")
+        elif not (_is_mentioned(found) or nesting.holds_as_data(found, marker)):
             spans.append((start, found.start()))
             if marker.kind == "opener":
                 position = _end_of_reasoning(reply, found)
@@ -53,7 +71,34 @@ def answer_spans(reply: str) -> list[Span]:
             if not known.pattern.search(reply, start):
                 break
             nesting = _Nesting(reply, start)
-    return [*spans, (start, len(reply))]
+    return [*spans, _unframed(reply, start, asks_for) if spans else (start, len(reply))]
+
+
+def _unframed(reply: str, start: int, asks_for: AsksFor) -> Span:
+    for opener, closer in markers().frames:
+        if reply[start : start + 80].lstrip().startswith(opener) and not asks_for(
+            opener.strip("<>")
+        ):
+            end = reply.rfind(closer, start)
+            if end > 0 and not reply[end + len(closer) :].strip():
+                return reply.index(opener, start) + len(opener), end
+    return start, len(reply)
+
+
+def _past_preamble(reply: str, start: int) -> int:
+    first = _SPACE.match(reply, start).end()  # type: ignore[union-attr]
+    if (preamble := markers().preamble(reply, first)) is None:
+        return start
+    opener, closers = preamble
+    ends = [at + len(closer) for closer in closers if (at := reply.find(closer, first)) >= 0]
+    if not ends:
+        raise _never_closed(opener, first)
+    return min(ends)
+
+
+def _is_mentioned(found: re.Match[str]) -> bool:
+    before = _SENTENCE_BEFORE.match(found.string, found.start())
+    return bool(before and _SENTENCE_AFTER.match(found.string, found.end()))
 
 
 class _Nesting:
@@ -72,10 +117,14 @@ class _Nesting:
         self._brackets = max(0, self._brackets + (first in "{[") - (first in "}]"))
         if found["fence"]:
             self._fenced = not self._fenced
-        elif found["element"] == "":
-            self._elements.append(found["name"])
-        elif self._elements and self._elements[-1] == found["name"]:
-            self._elements.pop()
+        elif found["name"]:
+            self.note_tag(found["name"], is_closing=bool(found["element"]))
+
+    def note_tag(self, name: str, *, is_closing: bool) -> None:
+        if is_closing:
+            del self._elements[len(self._elements) - (self._elements[-1:] == [name]) :]
+        else:
+            self._elements.append(name)
 
     def holds_as_data(self, found: re.Match[str], marker: Marker) -> bool:
         before = self._reply[max(self._start, found.start() - 200) : found.start()]
@@ -102,16 +151,19 @@ class _Nesting:
 
 def _end_of_reasoning(reply: str, opener: re.Match[str]) -> int:
     known = markers()
-    reasoning = _Reasoning(known.meaning(opener[0]))
+    reasoning = OpenReasoning(known.meaning(opener[0]))
     for found in known.pattern.finditer(reply, opener.end()):
-        if reasoning.ends_with(known.meaning(found[0])):
+        if not _is_mentioned(found) and reasoning.ends_with(known.meaning(found[0])):
             return found.end()
-    raise TruncatedReplyError(
-        f"the reply ends inside its reasoning: {opener[0]} is never closed", offset=opener.start()
-    )
+    raise _never_closed(opener[0], opener.start())
 
 
-class _Reasoning:
+def _never_closed(opener: str, offset: int) -> TruncatedReplyError:
+    reason = f"the reply ends inside its reasoning: {opener} is never closed"
+    return TruncatedReplyError(reason, offset=offset)
+
+
+class OpenReasoning:
     def __init__(self, opener: Marker) -> None:
         self._families = opener.opens
         self._depth = 1
@@ -119,38 +171,3 @@ class _Reasoning:
     def ends_with(self, marker: Marker) -> bool:
         self._depth += bool(marker.opens & self._families) - bool(marker.closes & self._families)
         return self._depth == 0
-
-
-class ReasoningGate:
-    """Keeps reasoning out of a stream, holding back text that may be the start of a marker."""
-
-    def __init__(self) -> None:
-        self._markers = markers()
-        self.lets_pass: Callable[[str], bool] = self._markers.initials.isdisjoint
-        """Whether a chunk needs no filtering."""
-        self._held = ""
-        self._reasoning: _Reasoning | None = None
-
-    def filter(self, text: str, in_data: Callable[[], bool]) -> Iterator[str | None]:
-        """Yield the answer's pieces, and None where all before turns out to be reasoning."""
-        text, position = self._held + text, 0
-        for found in self._markers.pattern.finditer(text):
-            marker = self._markers.meaning(found[0])
-            if self._reasoning:
-                if self._reasoning.ends_with(marker):
-                    self._reasoning = None
-            else:
-                yield text[position : found.start()]
-                if in_data():
-                    yield found[0]
-                elif marker.kind == "opener":
-                    self._reasoning = _Reasoning(marker)
-                elif marker.kind == "closer":
-                    yield None
-            position = found.end()
-        end = self._markers.unfinished_at(text, position)
-        self._held = text[end:]
-        if not self._reasoning:
-            yield text[position:end]
-        is_busy = self._held or self._reasoning
-        self.lets_pass = (lambda _: False) if is_busy else self._markers.initials.isdisjoint

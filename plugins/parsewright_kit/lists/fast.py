@@ -2,15 +2,16 @@
 
 import re
 
-from parsewright.language import phrases
+from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
-from parsewright.text import has_marker
+from parsewright.text import has_marker, preamble_pattern
 
 # Latin, Greek and Cyrillic.
 _WORD = r"[A-Za-z0-9À-ÖØ-öø-ӿ]++"
 _ITEM = rf"{_WORD}(?:[ .'/-]{_WORD})*+\+*+#?"
 _NOT_A_YEAR = r"(?!\d{4}(?:(?<=[a-z] \d, ....)|(?<=[a-z] \d\d, ....)))"
-_PLAIN_ROW = re.compile(rf"{_ITEM}(?:, {_NOT_A_YEAR}{_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++")
+_ROW = rf"{_ITEM}(?:, {_NOT_A_YEAR}{_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++"
+_PLAIN_ROW = WordPattern(lambda: rf"(?!{preamble_pattern()})(?:{_ROW})")
 _TELLING_ROLES = (
     "verbs statement_openers interjections assent and or contrasts regrets softeners et_cetera "
     "name_endings listing no_items"

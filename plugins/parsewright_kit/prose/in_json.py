@@ -8,6 +8,7 @@ from parsewright.errors import excerpt
 from parsewright.language import WordPattern
 from parsewright.text import Answer, blocks, choose
 from parsewright_kit.json import find_json, read_json
+from parsewright_kit.native import WRAPPER_KEY
 from parsewright_kit.scalar import Scalar
 
 # The keys that are labels, the strongest first.
@@ -30,7 +31,7 @@ def text_in_json(answer: Answer, label: str | None) -> Any:
     if not isinstance(data, dict):
         return NOTHING
     names = {key: key.replace("_", " ").casefold() for key in data}
-    if label is not None:
+    if label is not None and list(data) != [WRAPPER_KEY]:
         keys = [key for key in data if names[key] == label.replace("_", " ").casefold()]
     elif any(_FAILURE.fullmatch(names[key]) and data[key] for key in data):
         keys = []

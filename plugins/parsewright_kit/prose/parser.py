@@ -30,6 +30,9 @@ class ShortAnswerParser(AnswerParser[T]):
     def read(self, answer: Answer) -> Explanation[T]:
         return read_short_answer(answer, self.spelling, self.language, self._label)
 
+    def asks_for_tag(self, name: str) -> bool:
+        return name == "answer"
+
     def get_format_instructions(self) -> str:
         if self._label is None:
             return self.request()

@@ -15,6 +15,7 @@ from parsewright.errors import Path, excerpt, format_path
 from parsewright.language import phrases
 from parsewright.text import Answer, Candidate, Rank, choose
 from parsewright_kit.json.find import WellFormed
+from parsewright_kit.native import WRAPPER_KEY
 from parsewright_kit.scalar import Scalar, plain
 from parsewright_kit.typed import siblings
 from parsewright_kit.typed.compiler import Compiler, Node, adapter_for
@@ -25,8 +26,11 @@ from parsewright_kit.typed.shapes import (
     Entries,
     Items,
     Log,
+    Nullable,
     Problem,
     Record,
+    Shape,
+    Union,
     describe,
     is_schema,
     unwrapped,
@@ -202,6 +206,9 @@ class Fitter:
             return None
         [(key, inner)] = data.items()
         root = unwrapped(self.shape)
+        if key == WRAPPER_KEY and (isinstance(root, Union) or isinstance(self.shape, Nullable)):
+            members = map(unwrapped, root.members if isinstance(root, Union) else [root])
+            return None if any(_may_have(member, key) for member in members) else WRAPPER_KEY
         if isinstance(root, Record) and isinstance(inner, dict) and not root.field_for(key):
             return key if fold(key) in (*phrases("envelopes"), fold(root.title)) else None
         if (
@@ -212,6 +219,11 @@ class Fitter:
             item = unwrapped(root.rest)
             return None if isinstance(item, Record) and item.field_for(key) else str(key)
         return None
+
+
+def _may_have(shape: Shape, key: str) -> bool:
+    is_open = isinstance(shape, Entries) or type(shape) is Shape
+    return is_open or (isinstance(shape, Record) and shape.field_for(key) is not None)
 
 
 def _is_echo(data: dict[str, Any]) -> bool:

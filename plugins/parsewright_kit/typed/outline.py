@@ -136,9 +136,16 @@ class _Builder:
             notes += [*self._rules(schema), *self._rules(self._without_null(schema.get("items")))]
         if schema.get("uniqueItems"):
             notes.append(self._text("uniqueItems"))
+        form = self.build(member)
+        if form.kind == "union" and any(part.kind != "value" for part in form.parts):
+            # A small model copies `{...} | null` whole, so the other forms go into the notes.
+            form, *others = sorted(form.parts, key=lambda part: part.name == "null")
+            is_implied = key not in owner.get("required", ())
+            shown = [part.inline for part in others if not (is_implied and part.name == "null")]
+            notes.append("".join(self._text("or") + each for each in shown).strip())
         if key not in owner.get("required", ()):
             notes.append(self._text("optional"))
-        return replace(self.build(member), key=key, notes="; ".join(filter(None, notes)))
+        return replace(form, key=key, notes="; ".join(filter(None, notes)))
 
     def _rules(self, schema: Schema) -> list[str]:
         if "prefixItems" in schema:

@@ -14,7 +14,7 @@ from parsewright import AnswerParser, Explanation, SpecError
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed.fitter import Fitter
 from parsewright_kit.typed.outline import Outline
-from parsewright_kit.typed.stored.keywords import Schema
+from parsewright_kit.typed.stored.keywords import Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
 
 T = TypeVar("T")
@@ -51,6 +51,9 @@ class TypedParser(AnswerParser[T]):
         outline = self.outline(self.language)
         request = self.wording(self._request, syntax=self._syntax)
         return "\n".join(filter(None, [outline.notes, request, self.sketch(outline)]))
+
+    def json_schema(self) -> Schema:
+        return plain_schema(self.described)
 
     def outline(self, language: str) -> Outline:
         return Outline.of(self.described, language)

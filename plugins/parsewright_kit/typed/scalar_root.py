@@ -14,6 +14,7 @@ from parsewright import (
 from parsewright.language import WordPattern
 from parsewright.text import Answer, Candidate, blocks, unwrap
 from parsewright_kit.json import read_json
+from parsewright_kit.native import WRAPPER_KEY
 from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed.shapes import (
     Choice,
@@ -40,6 +41,14 @@ def read_scalar(answer: Answer, shape: Shape, language: str) -> Candidate:
     if not text.strip():
         raise answer.lacks(shape.expected)
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+    if text[start] == "{" and WRAPPER_KEY in text[start : start + 40]:
+        data = read_json(text[start:end], exact=True)
+        if (
+            isinstance(data, dict)
+            and list(data) == [WRAPPER_KEY]
+            and not isinstance(data[WRAPPER_KEY], dict)
+        ):
+            return Candidate(start, end, data[WRAPPER_KEY], mends=[Mend("wrapper removed", start)])
     if isinstance(shape, Nullable) and unwrap(text).lower() in ("null", "none"):
         return Candidate(start, end, None)
     root = unwrapped(shape)

@@ -87,6 +87,12 @@ class EnumOutputParser(_ChoiceParser):
     def results(self) -> list[Any]:
         return [*map(self.enum, self.values)] if isinstance(self.enum, type) else [*self.values]
 
+    def json_schema(self) -> dict[str, Any]:
+        described = zip(self.spelling.names, self.descriptions or (), strict=False)
+        about = "; ".join(f"{name}: {text}" for name, text in described)
+        kind = {"type": "string"} if all(isinstance(each, str) for each in self.values) else {}
+        return {**kind, "enum": [*self.values], **({"description": about} if about else {})}
+
     def request(self) -> str:
         names = self.spelling.names
         separator = " | " if any("," in name for name in names) else ", "
@@ -113,6 +119,11 @@ class BooleanOutputParser(_ChoiceParser):
     @property
     def spelling(self) -> Options:
         return yes_or_no(self.true_val, self.false_val)
+
+    def json_schema(self) -> dict[str, Any]:
+        if (self.true_val.lower(), self.false_val.lower()) in (("yes", "no"), ("true", "false")):
+            return {"type": "boolean"}
+        return {"type": "string", "enum": [self.true_val, self.false_val]}
 
     def request(self) -> str:
         return self.wording("boolean", yes=self.true_val, no=self.false_val)

@@ -33,6 +33,9 @@ class _StyledListParser(AnswerParser[list[str]], ListOutputParser):
     def follow_items(self, at: tuple[str, ...]) -> Follower:
         return Follower() if at else self.follow()
 
+    def json_schema(self) -> dict[str, Any]:
+        return {"type": "array", "items": {"type": "string"}}
+
     def get_format_instructions(self) -> str:
         return self.wording(f"list.{self._style}")
 

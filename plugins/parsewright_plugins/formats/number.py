@@ -50,6 +50,11 @@ class NumberOutputParser(ShortAnswerParser[Any]):
         reason = f"expected {expected}, found {excerpt(str(digits))}"
         raise OutputParserException(reason, offset=found.span[0])
 
+    def json_schema(self) -> dict[str, Any]:
+        bounds = {"minimum": self.minimum, "maximum": self.maximum}
+        given = {word: _tidy(bound) for word, bound in bounds.items() if bound is not None}
+        return {"type": "integer" if self.integer else "number", **given}
+
     def request(self) -> str:
         bounds = [(">=", self.minimum), ("<=", self.maximum)]
         rules = ", ".join(f"{sign} {_tidy(bound)}" for sign, bound in bounds if bound is not None)

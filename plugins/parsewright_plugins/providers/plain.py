@@ -1,4 +1,4 @@
-"""What many APIs share, and so names none: a role with content, content blocks, an error event."""
+"""What many APIs share, and so names none: a role with content, content blocks, an error."""
 
 from types import MappingProxyType
 
@@ -6,33 +6,44 @@ from parsewright import Provider, hookimpl
 from parsewright.reply import Fields, Transcript
 from parsewright_kit.messages import read_blocks, read_ending, read_message
 
-_KEYS = ("content", "message", "role", "tool_calls", "refusal")
+_KEYS = ("content", "role", "tool_calls", "refusal")
 
 
 class Plain(Provider):
     endings = MappingProxyType(
         {
-            "tool_call": "stopped",
-            **dict.fromkeys(["error", "context_exceeded", "schema_enforcement_failed"], "cut"),
-            **dict.fromkeys(["safety", "guardrail_intervened", "content_filtered"], "refused"),
+            **dict.fromkeys(["eos", "eos_token"], "stopped"),
+            **dict.fromkeys(["end", "word"], "interrupted"),
+            "schema_enforcement_failed": "failed",
+            "none": "pending",
         }
     )
 
     def recognises(self, message: Fields) -> bool:
+        if isinstance(message.raw, list):
+            kinds = [each.get("type") for each in map(Fields, message.raw)]
+            return bool(kinds) and all(kinds) and "ai" not in kinds and "human" not in kinds
         has_key = any(message.get(key) is not None for key in _KEYS)
-        return has_key or isinstance(message.raw, list) or message.get("type") == "error"
+        has_message = not isinstance(message.get("message"), str | None)
+        return has_key or has_message or _is_error(message)
 
     def read(self, message: Fields, transcript: Transcript) -> None:
         if isinstance(message.raw, list):
             read_blocks([*map(Fields, message.raw)], transcript)
-        elif message.get("type") == "error":
-            transcript.finish("error")
+        elif _is_error(message):
+            transcript.fail(message.get("error") or message.get("message") or message.raw)
         else:
-            if message.get("message") is not None:
-                read_message(message.part("message"), transcript)
-            else:
+            if message.get("message") is None:
                 read_message(message, transcript)
+            else:
+                transcript.read(message.part("message"))
+            if message.get("stop") is False:
+                transcript.begin_stream()
             read_ending(message, transcript)
+
+
+def _is_error(message: Fields) -> bool:
+    return bool(message.get("error")) or "error" in (message.get("type"), message.get("object"))
 
 
 @hookimpl(trylast=True)

@@ -267,7 +267,7 @@ def test_a_stored_langchain_message():
     assert read_reply(message_to_dict(AIMessage("hi"))) == "hi"
 
 
-@pytest.mark.parametrize("thing", [None, 3, b"[1]", {}, {"choices": 3}, {"error": {"code": 500}}])
+@pytest.mark.parametrize("thing", [None, 3, b"[1]", {}, {"choices": 3}])
 def test_what_is_no_message_is_an_error(thing):
     with pytest.raises(OutputParserException, match="expected"):
         StrOutputParser()(thing)

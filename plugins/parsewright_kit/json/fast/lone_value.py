@@ -1,13 +1,14 @@
 """Cuts the value out of a reply in which nothing else could be the answer."""
 
 from parsewright.language import WordPattern
-from parsewright.text import marker_initials, retractions, words
+from parsewright.text import marker_initials, preamble_pattern, retractions, words
 
 
 def _lone_value() -> str:
     marks = rf"{{\[｛［<`~{marker_initials()}"
     head = (
-        rf"(?!{words.REFUSAL.source})(?:[^{marks}]*(?:\n|\A)|[^{marks}\"']*[:：] *+)"
+        rf"(?!{words.REFUSAL.source}|{preamble_pattern()})"
+        rf"(?:[^{marks}]*(?:\n|\A)|[^{marks}\"']*[:：] *+)"
         r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
     )
     tail = (

@@ -65,6 +65,9 @@ class Record(Shape):
         by_key = self._by_key
         for key, member in value.items():
             here = (*path, key)
+            if member is None and self._stands_for_absent(by_key.get(key), log):
+                log.mends.append(("null as the default", here))
+                continue
             if known := by_key.get(key):
                 member = known.shape.fit(member, here, log)
             elif (known := self.field_for(key)) and value.keys().isdisjoint(known.keys):
@@ -82,6 +85,13 @@ class Record(Shape):
                 self._note_lookalikes(value, given, path, log)
             self._note_missing(value, given, path, log)
         return fitted
+
+    def _stands_for_absent(self, known: Field | None, log: Log) -> bool:
+        """Where every key must be given, a model writes null for one that it would leave out."""
+        if known is None or known.is_required or log.leaves_as_written:
+            return False
+        known.shape.fit(None, (), trial := log.branch())
+        return bool(trial.problems)
 
     @cached_property
     def _is_one_list(self) -> bool:
@@ -132,7 +142,7 @@ class Record(Shape):
     ) -> None:
         if log.is_full:
             return
-        if value and not given:
+        if not (given or all(map(self.field_for, value))):
             found = excerpt(list(value))
             log.report(f"expected an object with the keys {self._key_names()}, found {found}", path)
             return

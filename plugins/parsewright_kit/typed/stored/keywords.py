@@ -1,5 +1,6 @@
 """The JSON Schema that a spec may hold. The `x-` keywords keep what only Python can tell."""
 
+import copy
 import datetime
 import decimal
 import ipaddress
@@ -119,3 +120,22 @@ def resolve(root: Schema, ref: Any) -> Any:
     definitions = root.get(section) if is_local else None
     name = name.replace("~1", "/").replace("~0", "~")
     return definitions.get(name) if isinstance(definitions, dict) else None
+
+
+def plain_schema(schema: Schema) -> Schema:
+    """A copy in standard JSON Schema, with none of our own keywords."""
+    plain = copy.deepcopy(schema)
+    plain.setdefault("title", (resolve(plain, plain.get("$ref")) or {}).get("title"))
+    for each in list(subschemas(plain)):
+        if "enum" in (
+            keys := resolve(plain, each.get("x-keys", {}).get("$ref")) or each.get("x-keys", {})
+        ):
+            each["propertyNames"] = {"enum": [*map(str, keys["enum"])]}
+        if each.get("format") == "decimal":
+            del each["format"]
+        for word in [word for word in each if word.startswith("x-") or word == ORDER]:
+            del each[word]
+        if each.pop("nullable", False) is True:
+            inner = {word: each.pop(word) for word in list(each) if word not in NOTES}
+            each["anyOf"] = [inner, {"type": "null"}]
+    return {word: value for word, value in plain.items() if value is not None or word != "title"}

@@ -5,7 +5,7 @@ from functools import cached_property
 from types import GenericAlias
 from typing import Any, ClassVar, Self, cast
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, with_config
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator, with_config
 from typing_extensions import TypedDict
 
 from parsewright_kit.typed import Fitter, JsonParser, Outline
@@ -52,6 +52,16 @@ class StructuredOutputParser(JsonParser[dict[str, Any]]):
         reply = cast("Any", TypedDict)("Reply", fields)
         return Fitter.of(with_config(ConfigDict(extra="allow"))(reply), gives_data=True)
 
+    def json_schema(self) -> dict[str, Any]:
+        properties = {
+            schema.name: {
+                **TypeAdapter(_python_type(schema.type, str)).json_schema(),
+                "description": schema.description,
+            }
+            for schema in self.response_schemas
+        }
+        return {"type": "object", "properties": properties, "required": [*properties]}
+
     def get_format_instructions(self, only_json: bool = False) -> str:
         properties = {
             schema.name: {"type": schema.type, "description": schema.description}
@@ -62,9 +72,11 @@ class StructuredOutputParser(JsonParser[dict[str, Any]]):
         return "\n".join([*request, self.sketch(outline)])
 
 
-def _python_type(declared: str) -> Any:
+def _python_type(declared: str, otherwise: Any = Any) -> Any:
     """The type to enforce. `string` and free text leave the value as it was written."""
     declared = declared.strip().lower()
     if listed := _LIST.fullmatch(declared):
-        return GenericAlias(list, _python_type(listed[1] or listed[2] or listed[3] or ""))
-    return _ENFORCED.get(declared, Any)
+        return GenericAlias(
+            list, _python_type(listed[1] or listed[2] or listed[3] or "", otherwise)
+        )
+    return _ENFORCED.get(declared, otherwise)

@@ -23,7 +23,7 @@ class _Subject:
 
     def __init__(self, reply: str, pattern: str) -> None:
         self._reply = reply
-        self._spans = answer_spans(reply)
+        self._spans = answer_spans(reply, lambda tag: f"{tag}>" in pattern)
         self._drops_cr = "\r" not in pattern and r"\r" not in pattern
         self.text = "".join(self._visible(*span) for span in self._spans)
 
@@ -114,6 +114,9 @@ class RegexParser(AnswerParser[dict[str, str]]):
         )
         value = dict(zip(self.output_keys, found.value, strict=True))
         return Explanation(value, subject.span(*found.span))
+
+    def asks_for_tag(self, name: str) -> bool:
+        return f"{name}>" in self.regex
 
     def get_format_instructions(self) -> str:
         return self.wording("regex", pattern=self.regex)

@@ -2,17 +2,30 @@
 
 import builtins
 from abc import abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from parsewright import AnswerParser, Explanation, Follower, Mend, OutputParserException, hookimpl
+from parsewright import (
+    AnswerParser,
+    Explanation,
+    Follower,
+    Mend,
+    OutputParserException,
+    SpecError,
+    TruncatedReplyError,
+    hookimpl,
+)
 from parsewright.errors import did_you_mean, excerpt
+from parsewright.reply import provider_named
 from parsewright.text import Answer
 from parsewright_kit.typed import JsonParser, TypedParser
-from parsewright_plugins.formats.tools.calls import Call, find_calls
+from parsewright_plugins.formats.tools.arguments import Untyped
+from parsewright_plugins.formats.tools.calls import Call, schema_of_a_call
+from parsewright_plugins.formats.tools.find import calls_in_open_reasoning, find_calls
 from parsewright_plugins.formats.tools.follow import Partial, ToolFollower
 from parsewright_plugins.formats.tools.items import ToolItemFollower
 
@@ -39,6 +52,7 @@ class _Tool:
 
 class _ToolsParser(AnswerParser[Any]):
     _judges_cut_replies: ClassVar[bool] = True
+    _reads_calls: ClassVar[bool] = True
     _is_typed: ClassVar[bool] = False
 
     return_id: bool = False
@@ -49,14 +63,44 @@ class _ToolsParser(AnswerParser[Any]):
         """What the instructions say of each tool."""
 
     @abstractmethod
+    def _names(self) -> Collection[str]:
+        """The tools that may be called, if they are known."""
+
+    @abstractmethod
+    def _schemas(self) -> builtins.dict[str, Any]: ...
+
+    @abstractmethod
     def _result(self, call: Call, answer: Answer) -> Explanation[Any]: ...
 
     def read(self, answer: Answer) -> Explanation[Any]:
-        calls = find_calls(answer, exact=self._is_typed)
+        calls = find_calls(answer, self._names(), exact=self._is_typed)
         results = [self._result(call, answer) for call in calls]
         mends: list[Mend] = [mend for result in results for mend in result.mends]
         span = (results[0].span[0], results[-1].span[1])
         return Explanation(self._one_or_all([result.value for result in results]), span, mends)
+
+    def asks_for_tag(self, name: str) -> bool:
+        return name == "tool_call"
+
+    def _answer(self, text: str, *, explaining: bool) -> Answer:
+        try:
+            return super()._answer(text, explaining=explaining)
+        except TruncatedReplyError as error:
+            answer = calls_in_open_reasoning(text, error.offset or 0)
+            if answer is None:
+                raise
+        answer.explaining = explaining
+        return answer
+
+    def json_schema(self) -> builtins.dict[str, Any]:
+        call = schema_of_a_call(self._schemas())
+        definitions = {"$defs": call.pop("$defs")}
+        return (call if self.first_tool_only else {"type": "array", "items": call}) | definitions
+
+    def request_options(self, provider: str, mode: str = "tool") -> builtins.dict[str, Any]:
+        """In either mode, the options that declare the tools and require a call."""
+        api = provider_named(provider)
+        return api.ask_for_calls(self._schemas(), only_one=self.first_tool_only)
 
     def follow(self) -> Follower:
         return ToolFollower(lambda calls: self._one_or_all([*map(self._as_data, calls)]))
@@ -93,6 +137,14 @@ class JsonOutputToolsParser(_ToolsParser):
 
     def _tool_lines(self) -> list[str]:
         return self.tools or []
+
+    def _names(self) -> Collection[str]:
+        return self.tools or ()
+
+    def _schemas(self) -> builtins.dict[str, Any]:
+        if not self.tools:
+            raise SpecError("the names of the tools are needed for a schema", ("tools",))
+        return {name: {"type": "object"} for name in self.tools}
 
     def _result(self, call: Call, answer: Answer) -> Explanation[Any]:
         if self.tools is not None and call.name not in self.tools:
@@ -136,13 +188,22 @@ class PydanticToolsParser(_ToolsParser):
     def _tool_lines(self) -> list[str]:
         return [reader.describe(self.language) for reader in self.readers]
 
+    def _names(self) -> Collection[str]:
+        return self._by_name
+
+    def _schemas(self) -> builtins.dict[str, Any]:
+        return {reader.name: reader.arguments.json_schema() for reader in self.readers}
+
     def _result(self, call: Call, answer: Answer) -> Explanation[Any]:
         reader = self._by_name.get(call.name)
         if reader is None:
             raise _unknown(call, list(self._by_name))
-        arguments = call.arguments
+        arguments, fitter = call.arguments, reader.arguments.fitter
+        for key, value in arguments.value.items():
+            if isinstance(value, Untyped):
+                arguments.value[key] = value.for_field(is_text=fitter.is_text_field(key))
         try:
-            return reader.arguments.fitter.fit_candidate(arguments, explaining=answer.explaining)
+            return fitter.fit_candidate(arguments, explaining=answer.explaining)
         except OutputParserException as error:
             error.args = (f"in the arguments of {excerpt(call.name)}: {error.reason}",)
             error.offset = arguments.start if arguments.end else None

@@ -5,33 +5,32 @@ from typing import Any
 
 from parsewright import Follower, OutputParserException, Reply
 from parsewright.reply import OpenCall
-from parsewright_plugins.formats.tools.tags import TagSplitter
+from parsewright_plugins.formats.tools.splitter import CallSplitter
+
+_LONGEST_OPENER = 80
 
 
 class ToolItemFollower(Follower):
-    """Parses a tagged call once its tag closes, and a message's call once the next one begins."""
+    """Parses a call in text at the next marker, and a message's call once the next one begins."""
 
     def __init__(self, parse: Callable[[str], list[Any]]) -> None:
         self._parse = parse
         self._pending: list[str] = []
-        self._splitter = TagSplitter()
+        self._splitter = CallSplitter()
         self._calls_read = 0
         self._finished: list[Any] = []
-        self._is_in_doubt = False
-        self._is_in_call = False
 
     @property
     def in_data(self) -> bool:  # type: ignore[override]
-        return self._is_in_call
+        return self._splitter.is_in_call and not "".join(self._pending[-3:]).endswith("}")
 
     def feed(self, text: str) -> bool:
-        for piece, tag in self._splitter.split(text):
-            self._pending.append(piece)
-            if tag:
-                self._is_in_call = tag == "opener"
-            if tag == "closer":
-                self._read("".join(self._pending))
-                self._pending.clear()
+        for place, piece in self._splitter.split(text):
+            if place == "inside" or (place == "closer" and self._pending):
+                self._pending += [piece] if piece else []
+            if place in ("opener", "closer"):
+                self._read_pending(is_closed=place == "closer")
+                self._pending = [piece] if place == "opener" else []
         return bool(self._finished)
 
     def feed_calls(self, calls: Sequence[OpenCall]) -> bool:
@@ -40,7 +39,7 @@ class ToolItemFollower(Follower):
             reply.tool_calls = [call.whole()]
             self._calls_read += 1
             # Empty arguments may be those of a call that is interleaved with the next.
-            self._is_in_doubt |= not reply.tool_calls[0].arguments
+            self._splitter.is_in_doubt |= not reply.tool_calls[0].arguments
             self._read(reply)
         return bool(self._finished)
 
@@ -48,8 +47,14 @@ class ToolItemFollower(Follower):
         items, self._finished = self._finished, []
         return items
 
+    def _read_pending(self, *, is_closed: bool) -> None:
+        text = "".join(self._pending)
+        is_section = len(text) < _LONGEST_OPENER and text.rstrip().endswith(">") and not is_closed
+        if text and not is_section:
+            self._read(text)
+
     def _read(self, reply: str) -> None:
         try:
-            self._finished += [] if self._is_in_doubt else self._parse(reply)
+            self._finished += [] if self._splitter.is_in_doubt else self._parse(reply)
         except OutputParserException:
-            self._is_in_doubt = True
+            self._splitter.is_in_doubt = True

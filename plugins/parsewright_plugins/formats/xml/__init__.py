@@ -46,6 +46,13 @@ class XMLOutputParser(TypedParser[Any]):
             return choose(answer, self.candidates(answer), self._syntax, self._shaped)
         return self.fitter.choose_among(answer, list(self.candidates(answer)), self._syntax)
 
+    def asks_for_tag(self, name: str) -> bool:
+        if name in ("answer", "response"):
+            return True
+        if self.pydantic_object is None:
+            return not self.tags or name in map(str.lower, self.tags)
+        return self.fitter.knows_key(name) or name == self.described.get("title", "").lower()
+
     def shortcut(self, text: str) -> tuple[Any, bool] | None:
         root = lone_element(text)
         if root is None:

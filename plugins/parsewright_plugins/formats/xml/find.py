@@ -15,6 +15,7 @@ from parsewright.text import (
     Rank,
     marker_initials,
     marker_pattern,
+    preamble_pattern,
     retractions,
     scan,
     words,
@@ -30,7 +31,8 @@ _LOOSE_TAG = re.compile(rf"<{NAME}\s[^<>\n]*+>")
 _PROSE_FOLLOWS = re.compile(r"""[ \t]++[^\s<]|[`'".,:;)，。、]|[^\x00-\x7f]""")
 _LONE_ELEMENT = WordPattern(
     lambda: (
-        rf"(?!{words.REFUSAL.source})(?:[^<`~\n{marker_initials()}]*+\n)*+\s*+"
+        rf"(?!{words.REFUSAL.source}|{preamble_pattern()})"
+        rf"(?:[^<`~\n{marker_initials()}]*+\n)*+\s*+"
         r"(?:```(?:xml)?\s*+)?(?:<\?xml[^<>]*+>\s*+)?"
         rf"(?!{marker_pattern()})(?s:(?>(<\w.*>)))"
         rf"(?!{retractions.RETRACTION.source}|{words.REFUSAL.source})"

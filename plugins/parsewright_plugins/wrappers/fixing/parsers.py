@@ -39,6 +39,7 @@ class AskingParser(WrappingParser[T]):
     """Reads with `parser`, and asks `llm` for a better reply up to `max_retries` times."""
 
     _keeps_reasoning: ClassVar[bool] = True
+    _reads_calls: ClassVar[bool] = True
     _question_name: ClassVar[str]
     """The text in a language's table that is the default `prompt`."""
 
@@ -85,6 +86,12 @@ class AskingParser(WrappingParser[T]):
 
     def get_format_instructions(self) -> str:
         return self.parser.get_format_instructions()
+
+    def json_schema(self) -> dict[str, Any]:
+        return self.parser.json_schema()
+
+    def request_options(self, provider: str, mode: Any = "schema") -> dict[str, Any]:
+        return self.parser.request_options(provider, mode)
 
     def follow(self) -> Follower:
         # Snapshots are provisional. Items are not, so they wait for the reply that passes.

@@ -1,0 +1,73 @@
+"""How models mark their reasoning, and the end of a turn."""
+
+from parsewright import ModelFamily
+
+
+def _tags(*names: str) -> list[tuple[str, str]]:
+    return [(f"<{name}>", f"</{name}>") for name in names]
+
+
+def _harmony(*headers: str) -> list[tuple[str, str]]:
+    """A message ends with a token or, where that was stripped, with the next header."""
+    return [(header, end) for header in headers for end in ("<|end|>", "<|call|>", _HEADER)]
+
+
+_HEADER = "<|channel|>*<|message|>"
+
+FAMILIES = [
+    ModelFamily("think tags", _tags("think", "thinking"), frames=_tags("answer", "response")),
+    *(
+        ModelFamily(f"{name} tags", _tags(name), unless_asked_for=name)
+        for name in ("thought", "reasoning", "scratchpad")
+    ),
+    ModelFamily(
+        "Harmony",
+        _harmony("<|channel|>analysis<|message|>", "<|channel|>commentary<|message|>"),
+        tokens=["<|start|>assistant", _HEADER, "<|end|>", "<|return|>", "<|call|>"],
+        preambles=[("analysis", "assistantfinal")],
+    ),
+    ModelFamily(
+        "Harmony calls",
+        _harmony("<|channel|>*to=*<|message|>", "<|start|>assistant to=*<|message|>"),
+        unless_asked_for="tool_call",
+    ),
+    ModelFamily("ChatML", tokens=["<|im_start|>assistant", "<|im_end|>", "<|endoftext|>"]),
+    ModelFamily("Apertus", [("<|inner_prefix|>", "<|inner_suffix|>")], ["<|assistant_end|>"]),
+    ModelFamily(
+        "Apriel",
+        [("[BEGIN REASONING]", "[BEGIN FINAL RESPONSE]")],
+        tokens=["[END FINAL RESPONSE]"],
+        preambles=[("Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]")],
+    ),
+    ModelFamily(
+        "Command",
+        [("<|START_THINKING|>", "<|END_THINKING|>")],
+        tokens=[
+            *("<|START_RESPONSE|>", "<|END_RESPONSE|>", "<|START_TEXT|>", "<|END_TEXT|>"),
+            "<|END_OF_TURN_TOKEN|>",
+        ],
+    ),
+    ModelFamily("DeepSeek", tokens=["<｜end▁of▁sentence｜>"]),
+    ModelFamily("ERNIE", _tags("ernie:think")),
+    ModelFamily(
+        "Gemma", [("<|channel>thought", "<channel|>")], ["<end_of_turn>", "<eos>", "<turn|>"]
+    ),
+    ModelFamily("GLM", tokens=["<|user|>", "<|observation|>"]),
+    ModelFamily(
+        "Granite",
+        preambles=[
+            (f"{first} my thought process:", f"{second} my response:")
+            for first in ("Here is", "Here's")
+            for second in ("Here is", "Here's")
+        ],
+    ),
+    ModelFamily(
+        "Kimi",
+        [("◁think▷", "◁/think▷"), ("<|open|>think<|sep|>", "<|close|>think<|sep|>")],
+        tokens=["<|open|>response<|sep|>", "<|close|>response<|sep|>", "[EOS]"],
+    ),
+    ModelFamily("Llama", tokens=["<|eot_id|>", "<|eom_id|>", "<|eot|>", "<|end_of_text|>", "</s>"]),
+    ModelFamily("MiniMax", _tags("mm:think")),
+    ModelFamily("Mistral", [("[THINK]", "[/THINK]")]),
+    ModelFamily("Seed", _tags("seed:think"), tokens=["<seed:eos>"]),
+]
