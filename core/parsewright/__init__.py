@@ -22,8 +22,9 @@ from parsewright.reply import Provider, Reply, ToolCall, read_reply
 from parsewright.stream import NOTHING, Follower
 
 if TYPE_CHECKING:
+    from parsewright.folders import load_dir, load_file
     from parsewright.registry import parser_class, parser_types, register
-    from parsewright.spec import check, load, load_file, missing_context
+    from parsewright.spec import check, load, missing_context
     from parsewright_plugins.formats.choices import BooleanOutputParser, EnumOutputParser
     from parsewright_plugins.formats.dates import DatetimeOutputParser
     from parsewright_plugins.formats.json import (
@@ -57,7 +58,8 @@ if TYPE_CHECKING:
 # Imported on first use, so that a program pays only for the parsers that it names.
 _HOMES = {
     "parsewright.registry": ["parser_class", "parser_types", "register"],
-    "parsewright.spec": ["check", "load", "load_file", "missing_context"],
+    "parsewright.spec": ["check", "load", "missing_context"],
+    "parsewright.folders": ["load_dir", "load_file"],
     "parsewright_plugins.formats.choices": ["BooleanOutputParser", "EnumOutputParser"],
     "parsewright_plugins.wrappers.combining": ["CombiningOutputParser"],
     "parsewright_plugins.formats.dates": ["DatetimeOutputParser"],
@@ -136,6 +138,7 @@ __all__ = [
     "check",
     "hookimpl",
     "load",
+    "load_dir",
     "load_file",
     "missing_context",
     "parser_class",

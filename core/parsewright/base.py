@@ -1,6 +1,7 @@
 """The parser protocol."""
 
 import builtins
+import copy
 import os
 import re
 from abc import abstractmethod
@@ -9,15 +10,24 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic_core import core_schema
 
 from parsewright.errors import SpecError, cut_by_provider, did_you_mean, excerpt
 from parsewright.explanation import Explanation
+from parsewright.frozen import FrozenDict, FrozenList, frozen
 from parsewright.language import DEFAULT, language_codes, wording
 from parsewright.reply import Reply, provider_named, read_reply
 from parsewright.stream import NOTHING, Follower, ItemStream, SnapshotStream
 
 T = TypeVar("T")
 ChunkKind = Literal["snapshots", "patches", "text", "items", "leaves", "whole"]
+SPEC_SCHEMA = {
+    "title": "parsewright spec",
+    "type": "object",
+    "properties": {"_type": {"type": "string"}},
+    "required": ["_type"],
+    "additionalProperties": True,
+}
 
 
 def _list_languages(schema: dict[str, Any]) -> None:
@@ -41,6 +51,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
     _reads_calls: ClassVar[bool] = False
 
     name: str | None = None
+    description: str | None = Field(default=None, exclude_if=lambda text: text is None)
     language: str = Field(default=DEFAULT, json_schema_extra=_list_languages)
 
     @abstractmethod
@@ -187,6 +198,12 @@ class BaseOutputParser(BaseModel, Generic[T]):
     def asdict(self) -> builtins.dict[str, Any]:
         return self.dict()
 
+    def fingerprint(self) -> str:
+        """A digest of the spec, whatever the order of its keys."""
+        from parsewright.spec import digest
+
+        return digest(self.dict())
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the spec to a JSON or YAML file, atomically."""
         from parsewright.files import write_spec
@@ -213,24 +230,72 @@ class BaseOutputParser(BaseModel, Generic[T]):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _accept_child(cls, value: Any, validate: Callable[[Any], Any], info: ValidationInfo) -> Any:
-        """Let an option that holds a parser take any parser, or the spec of one."""
-        if isinstance(value, Mapping) and info.field_name is not None:
-            from parsewright.spec import build
+    def _accept_own_kind(cls, value: Any, validate: Any, info: ValidationInfo) -> Any:
+        """pydantic asks for no schema of a field that has the class's own type."""
+        is_spec = info.field_name is not None and isinstance(value, Mapping) and "_type" in value
+        return cls._from_field(value, info) if is_spec else validate(value)
 
-            if "_type" in value or not hasattr(cls, "_type"):
-                value = build(value, info.context)
-        return value if isinstance(value, origin_of(cls)) else validate(value)
+    @model_validator(mode="after")
+    def _freeze_options(self) -> Self:
+        return _frozen(self)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        """As a field of another model, a parser is read from its spec and written as it."""
+        if handler.field_name is None:
+            return handler(source)
+        return core_schema.with_info_plain_validator_function(
+            cls._from_field,
+            serialization=core_schema.plain_serializer_function_ser_schema(lambda p: p.dict()),
+            metadata={"pydantic_js_functions": [lambda *_: copy.deepcopy(SPEC_SCHEMA)]},
+        )
+
+    @classmethod
+    def _from_field(cls, value: Any, info: ValidationInfo) -> Any:
+        from parsewright.spec import build
+
+        if isinstance(value, Mapping):
+            is_spec = "_type" in value or not hasattr(cls, "_type")
+            value = (
+                build(value, info.context)
+                if is_spec
+                else cls.model_validate(value, context=info.context)
+            )
+        if not isinstance(value, origin_of(cls)):
+            raise ValueError(
+                f"expected a {origin_of(cls).__name__} or its spec, found {excerpt(value)}"
+            )
+        return value
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BaseOutputParser):
+            return NotImplemented
+        is_alike = origin_of(type(self)) is origin_of(type(other)) and hash(self) == hash(other)
+        return is_alike and self._identity() == other._identity()
+
+    def _identity(self) -> Any:
+        """What two parsers of one class and one spec must share too, to be equal."""
+        return [getattr(self, name) for name in type(self).model_fields], self.__pydantic_private__
 
     def __hash__(self) -> int:
-        # LangChain hashes the steps of a chain, and options may be lists.
-        return hash(origin_of(type(self)))
+        # LangChain hashes the steps of a chain, so even a parser that may change has a hash.
+        return self._hash if self.model_config.get("frozen") else hash(origin_of(type(self)))
+
+    @cached_property
+    def _hash(self) -> int:
+        try:
+            return hash(self.fingerprint())
+        except SpecError:
+            return hash(origin_of(type(self)))
 
     def __copy__(self) -> Self:
         return _without_caches(super().__copy__())
 
     def __deepcopy__(self, memo: builtins.dict[int, Any] | None = None) -> Self:
-        return BaseModel.__deepcopy__(self.__copy__(), memo)
+        return _frozen(BaseModel.__deepcopy__(self.__copy__(), memo))
+
+    def model_copy(self, *, update: Any = None, deep: bool = False) -> Self:
+        return _frozen(super().model_copy(update=update, deep=deep))
 
     def __reduce__(self) -> tuple[Any, ...]:
         cls = origin_of(type(self))
@@ -245,9 +310,9 @@ def _name_of(schema: dict[str, Any]) -> str:
 def _mapped(change: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, BaseOutputParser):
         return change(value)
-    if type(value) is dict:
+    if type(value) in (dict, FrozenDict):
         return {key: _mapped(change, member) for key, member in value.items()}
-    is_sequence = type(value) in (list, tuple)
+    is_sequence = type(value) in (list, tuple, FrozenList)
     return type(value)(_mapped(change, member) for member in value) if is_sequence else value
 
 
@@ -268,6 +333,13 @@ def declared_type(parser: BaseOutputParser[Any] | type[BaseOutputParser[Any]]) -
 
 
 P = TypeVar("P", bound=BaseModel)
+
+
+def _frozen(parser: P) -> P:
+    if parser.model_config.get("frozen"):
+        options = vars(parser)
+        options.update({name: frozen(options[name]) for name in type(parser).model_fields})
+    return parser
 
 
 def _without_caches(parser: P) -> P:

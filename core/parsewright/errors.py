@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
 __all__ = ["Path", "did_you_mean", "excerpt"]
 
@@ -96,9 +96,32 @@ class SpecError(ValueError):
         self.reason = reason
         self.path = path
         self.file = file
+        self.line: int | None = None
+        self._others: list[SpecError] = []
+
+    @classmethod
+    def of_all(cls, faults: "Sequence[SpecError]") -> "SpecError":
+        for fault in faults:
+            fault._others = []
+        faults[0]._others = list(faults[1:])
+        return faults[0]
+
+    @property
+    def faults(self) -> "list[SpecError]":
+        """This fault, and the others that were found with it."""
+        return [self, *self._others]
+
+    def under(self, path: Path) -> "SpecError":
+        """The same faults, as seen from the spec that holds this part at `path`."""
+        return SpecError.of_all([SpecError(each.reason, path + each.path) for each in self.faults])
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [self.file, format_path(self.path), self.reason]))
+        return "\n".join(fault.alone for fault in self.faults)
+
+    @property
+    def alone(self) -> str:
+        text = ": ".join(filter(None, [self.file, format_path(self.path), self.reason]))
+        return f"{text} (line {self.line})" if self.line else text
 
 
 class PluginError(Exception):

@@ -4,11 +4,13 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from parsewright.errors import Path as Steps
 from parsewright.errors import SpecError, excerpt
 from parsewright.limits import MAX_SPEC_DEPTH, MAX_SPEC_LENGTH
 
@@ -20,7 +22,7 @@ _YAML_WORDS = {"true": True, "True": True, "false": False, "False": False}
 _YAML_NULLS = {"null", "Null", "NULL", "~", ""}
 
 
-def read_spec(path: FilePath) -> Any:
+def read_data(path: FilePath) -> Any:
     suffix = Path(path).suffix.lower()
     if suffix not in _READERS:
         raise SpecError("expected a file name that ends in .json, .yaml, .yml or .toml")
@@ -31,10 +33,44 @@ def read_spec(path: FilePath) -> Any:
         raise SpecError(f"cannot read the file: {error.strerror}") from None
     except UnicodeDecodeError:
         raise SpecError("the file is not UTF-8 text; save it as UTF-8") from None
-    spec = _parse(text, suffix)
-    if not isinstance(spec, dict):
-        raise SpecError(f"expected a mapping with a _type, found {excerpt(spec)}")
-    return spec
+    return _parse(text, suffix)
+
+
+def line_finder(path: FilePath) -> Callable[[Steps], int | None]:
+    """Finds the line of an option in a file that has been read, or of the nearest one above it."""
+    import yaml
+
+    text = Path(path).read_text("utf-8-sig")
+    try:
+        # JSON is YAML too.
+        root = yaml.compose(text.replace("\t", " "), yaml.BaseLoader)
+    except yaml.YAMLError:
+        root = None
+    is_toml = Path(path).suffix.lower() == ".toml"
+    return partial(_line_by_search, text) if is_toml or not root else partial(_line_in, root)
+
+
+def _line_in(node: Any, path: Steps) -> int | None:
+    line = None
+    for step in path:
+        members = node.value if isinstance(node.value, list) else []
+        pairs = [each if isinstance(each, tuple) else (each, each) for each in members]
+        names = [
+            str(key.value).lower() if key is not value else at
+            for at, (key, value) in enumerate(pairs)
+        ]
+        if (name := step.lower() if isinstance(step, str) else step) in names:
+            key, node = pairs[names.index(name)]
+            line = key.start_mark.line + 1
+    return line
+
+
+def _line_by_search(text: str, path: Steps) -> int | None:
+    position = None
+    for step in path:
+        key = re.compile(rf"""(?i)(?<![\w$]){re.escape(str(step))}["']?\s*[=:.\]]""")
+        position = found.start() if (found := key.search(text, position or 0)) else position
+    return None if position is None else text.count("\n", 0, position) + 1
 
 
 def parse_json_spec(text: str) -> Any:
@@ -181,3 +217,4 @@ _READERS = {
     ".yml": ("YAML", _from_yaml),
     ".toml": ("TOML", _from_toml),
 }
+SUFFIXES = tuple(_READERS)

@@ -306,17 +306,13 @@ def test_a_namesake_with_other_fields_is_refused():
     [
         ({"type": "integer", "minimun": 1}, r"properties.a.minimun: .*did you mean 'minimum'"),
         ({"type": "strng"}, "did you mean 'string'"),
-        ({"type": "string", "minimum": 1}, "cannot be enforced"),
-        ({"not": {"type": "string"}}, "unknown keyword"),
-        ({"$ref": "https://example.org/a.json"}, "reference into"),
+        ({"$ref": "https://example.org/a.json"}, "Retrieval is disabled"),
         ({"type": "string", "pattern": "("}, "not a usable schema"),
-        ({"type": "string", "format": "postcode"}, "unknown format"),
         ("string", "expected a schema"),
         ({"type": "string", "nullable": "perhaps"}, "type boolean"),
-        ({"type": "integer", "default": "abc"}, "type integer"),
     ],
 )
-def test_schemas_outside_the_allowlist_are_refused(member, message):
+def test_faulty_schemas_are_refused(member, message):
     with pytest.raises(SpecError, match=message):
         load({"_type": "pydantic", "schema": {"properties": {"a": member}}})
 

@@ -6,16 +6,13 @@ from typing import Any
 
 import click
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
 
-from parsewright.base import BaseOutputParser, declared_type
+from parsewright.base import SPEC_SCHEMA, declared_type
 from parsewright.cli.terminal import note, show
 from parsewright.cli.values import to_json
 from parsewright.errors import PluginError
 from parsewright.registry import ParserClass, parser_class, parser_types
 
-# pydantic follows each "$ref" that it sees, so one to the enclosing document goes in disguise.
-_NESTED = "$parsewrightRef"
 ANY_SPEC = "#"
 
 
@@ -50,11 +47,6 @@ def options_schema(cls: ParserClass) -> JsonSchemaValue:
     class Generator(GenerateJsonSchema):
         ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}  # noqa: RUF012
 
-        def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
-            if schema["cls"] is not cls and issubclass(schema["cls"], BaseOutputParser):
-                return {_NESTED: ANY_SPEC}
-            return super().model_schema(schema)
-
         def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> JsonSchemaValue:
             return {}
 
@@ -63,7 +55,7 @@ def options_schema(cls: ParserClass) -> JsonSchemaValue:
         draft = cls.model_json_schema(ref_template=references, schema_generator=Generator)
     except Exception as error:
         raise PluginError(f"the options of {cls.__name__} have no schema: {error}") from error
-    options: JsonSchemaValue = json.loads(json.dumps(draft).replace(f'"{_NESTED}":', '"$ref":'))
+    options: JsonSchemaValue = json.loads(json.dumps(draft), object_hook=_with_references)
     if reference := options.pop("$ref", None):  # The class refers to itself.
         name = reference.rpartition("/")[2]
         options |= options["$defs"][name]
@@ -71,16 +63,28 @@ def options_schema(cls: ParserClass) -> JsonSchemaValue:
     return options
 
 
+def _with_references(schema: JsonSchemaValue) -> JsonSchemaValue:
+    return {"$ref": ANY_SPEC} if schema.get("required") == SPEC_SCHEMA["required"] else schema
+
+
 def _spec_schema(cls: ParserClass) -> JsonSchemaValue:
     options = options_schema(cls)
-    envelope = {"_type": {}, "_version": {"const": cls._version}}
+    envelope = {"_type": {}, "$schema": {}, "_version": {"const": cls._version}}
     # No spec holds a live object, but LangChain writes null where one is absent.
     absent = {
         field.alias or name: {"type": "null"}
         for name, field in cls.model_fields.items()
         if field.default is None
     }
-    return options | {"properties": envelope | absent | options["properties"]}
+    # A spec file may take an option from another file.
+    shared = {"type": "object", "required": ["$ref"]}
+    given = {
+        name: {"anyOf": [each, shared], "description": each.get("description", name)}
+        if "$ref" in each
+        else each
+        for name, each in options["properties"].items()
+    }
+    return options | {"properties": envelope | absent | given}
 
 
 def _rule(cls: ParserClass, keys: list[str]) -> JsonSchemaValue:

@@ -30,7 +30,13 @@ Validated = tuple[Any, bool] | None
 
 class DirectValidation:
     def __init__(
-        self, node: Node, validator: SchemaValidator, notes: Compiler, *, gives_data: bool
+        self,
+        node: Node,
+        validator: SchemaValidator,
+        notes: Compiler,
+        *,
+        gives_data: bool,
+        rules: Any,
     ) -> None:
         self._validator = validator
         self._gives_data = gives_data
@@ -45,7 +51,9 @@ class DirectValidation:
         self._is_usable = not (
             notes.has_open_records and (notes.drops_keys or notes.minds_unknown_keys)
         )
-        self._count_keys = None if gives_data else key_counter(node, notes.definitions)
+        self._more_rules = rules if rules and rules.is_needed else None
+        is_counted = not (gives_data or self._more_rules)
+        self._count_keys = key_counter(node, notes.definitions) if is_counted else None
 
     def from_text(self, source: str) -> Validated:
         """Validate in one pass, where the value will show that no key was given twice."""
@@ -61,6 +69,8 @@ class DirectValidation:
     def from_data(self, data: Any, source: str, *, is_mended: bool) -> Validated:
         """Validate decoded JSON. `source` is its text, before any mend."""
         if not self._is_usable or (type(data) is dict and TYPE_NAME in data.values()):
+            return None
+        if self._more_rules and self._more_rules.faults(data):
             return None
         if is_mended and (self._lax_spelling or not self._is_plain_data):
             source = json.dumps(data)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ValidationError
 from pydantic_core import SchemaValidator, to_jsonable_python
@@ -15,6 +15,7 @@ from parsewright.errors import Path, excerpt, format_path
 from parsewright.language import phrases
 from parsewright.text import Answer, Candidate, Rank, choose
 from parsewright_kit.json.find import WellFormed
+from parsewright_kit.json.strict import decode
 from parsewright_kit.native import WRAPPER_KEY
 from parsewright_kit.scalar import Scalar, plain
 from parsewright_kit.typed import siblings
@@ -36,6 +37,9 @@ from parsewright_kit.typed.shapes import (
     unwrapped,
 )
 
+if TYPE_CHECKING:
+    from parsewright_kit.typed.stored.rules import SchemaRules
+
 Locate = Callable[[Path], int]
 
 _PROBLEMS_SHOWN = 5
@@ -56,8 +60,16 @@ class Misfit(Exception):
 
 
 class Fitter:
-    def __init__(self, node: Node, validator: Any, *, gives_data: bool = False) -> None:
+    def __init__(
+        self,
+        node: Node,
+        validator: Any,
+        *,
+        gives_data: bool = False,
+        rules: "SchemaRules | None" = None,
+    ) -> None:
         """With `gives_data`, a value that passes is returned as plain data."""
+        self.rules = rules
         compiler = Compiler()
         self.node = node
         self.shape = compiler.compile(node, {})
@@ -74,12 +86,16 @@ class Fitter:
         self._validator: SchemaValidator = validator
         self._has_raw_validators = compiler.has_raw_validators
         self._minds_unknown_keys = compiler.minds_unknown_keys and not compiler.has_open_records
-        self.direct = DirectValidation(node, validator, compiler, gives_data=gives_data)
+        self.direct = DirectValidation(
+            node, validator, compiler, gives_data=gives_data, rules=rules
+        )
 
     @classmethod
-    def of(cls, target: Any, *, gives_data: bool = False) -> "Fitter":
+    def of(
+        cls, target: Any, *, gives_data: bool = False, rules: "SchemaRules | None" = None
+    ) -> "Fitter":
         adapter = adapter_for(target)
-        return cls(adapter.core_schema, adapter.validator, gives_data=gives_data)
+        return cls(adapter.core_schema, adapter.validator, gives_data=gives_data, rules=rules)
 
     def has_field(self, key: str) -> bool:
         """Whether the type is a record that takes this key, in any spelling."""
@@ -99,6 +115,10 @@ class Fitter:
     ) -> Explanation[Any]:
         """The candidate that fits. A type that is a scalar, or a list of them, may be prose."""
         fit = partial(self.fit_candidate, explaining=answer.explaining)
+        if self.rules and answer.ending != "cut" and answer.text.lstrip()[:1] not in "{[":
+            with suppress(ValueError):
+                if self._is_valid_as_it_stands(data := decode(answer.text)):
+                    return Explanation(data, (0, len(answer.text)))
         if self.kind == "scalar":
             answer.require_ending()
             return fit(read_scalar(answer, self.shape, language))
@@ -164,12 +184,18 @@ class Fitter:
 
     def fit(self, data: Any) -> tuple[Any, Log]:
         """The value and the conversions that it took, or raise `Misfit`."""
+        is_data = self.rules and not (isinstance(data, dict) and _is_echo(data))
+        if is_data and self._is_valid_as_it_stands(written_data := plain(data)):
+            return written_data, Log()
         if self._has_raw_validators:
             try:
                 return self._fit(data, Log(spares_validators=True))
             except Misfit:
                 pass
         return self._fit(data, Log())
+
+    def _is_valid_as_it_stands(self, data: Any) -> bool:
+        return self.gives_data and self.rules is not None and self.rules.allow(data)
 
     def _fit(self, data: Any, log: Log) -> tuple[Any, Log]:
         path: Path = ()
@@ -191,6 +217,12 @@ class Fitter:
             raise Misfit(
                 [Problem(f"validation failed with {excerpt(error, 200)}", path)]
             ) from error
+        if (
+            self.rules
+            and self.rules.is_needed
+            and (faults := self.rules.faults(json.loads(source)))
+        ):
+            raise Misfit([Problem(text, (*path, *place)) for text, place in faults])
         return json.loads(source) if self.gives_data else value, log
 
     def _validated(self, source: str, log: Log) -> Any:

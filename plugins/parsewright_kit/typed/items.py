@@ -20,6 +20,8 @@ class TypedItems:
     @classmethod
     def at(cls, whole: Fitter, at: tuple[str, ...]) -> "TypedItems | None":
         """None where there is no such list, or a validator might replace its items."""
+        if whole.rules and whole.rules.is_needed:
+            return None
         node, keys = whole.node, list(at)
         config: Any = {}
         while node["type"] != "list" or keys:

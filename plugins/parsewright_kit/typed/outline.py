@@ -17,6 +17,7 @@ _WORDED_RULES = (
     *("minItems", "maxItems", "x-decimal-places"),
 )
 _FORMATS = {"date": "YYYY-MM-DD", "date-time": "YYYY-MM-DDThh:mm:ss", "time": "hh:mm:ss"}
+_NESTING = {"properties", "items", "prefixItems", "additionalProperties", "anyOf", "oneOf"}
 _NULL = {"type": "null"}
 # A schema that uses one definition many times over must not make the text explode.
 _MOST_PARTS = 2000
@@ -86,13 +87,19 @@ class _Builder:
                 break
             if "$ref" not in schema and "allOf" not in schema:
                 return schema
-            schema = resolve(self._root, schema["$ref"]) if "$ref" in schema else schema["allOf"][0]
+            if "properties" in schema:
+                return schema
+            if "$ref" in schema:
+                schema = resolve(self._root, schema["$ref"])
+            else:
+                parts = [self.resolved(each) for each in schema["allOf"]]
+                schema = _joined(parts) if len(parts) > 1 else next(iter(parts), {})
         return {}
 
     def build(self, schema: Any) -> Outline:
         schema = self.resolved(schema)
         self._room -= 1
-        if id(schema) in self._open or (self._room < 0 and "$ref" in str(schema)):
+        if id(schema) in self._open or (self._room < 0 and schema.keys() & _NESTING):
             return Outline("value", self._text("as above", _title(schema)))
         self._open.append(id(schema))
         outline = self._build(schema)
@@ -103,16 +110,17 @@ class _Builder:
         if "enum" in schema or "const" in schema:
             options = schema.get("enum") or [schema.get("const")]
             return Outline("value", " | ".join(map(_quoted, options)))
-        if members := schema.get("anyOf") or schema.get("oneOf"):
+        members = schema.get("anyOf") or schema.get("oneOf")
+        if members and not schema.get("properties"):
             return Outline("union", parts=[*map(self.build, members)])
         if properties := properties_of(schema):
             fields = [self._field(key, member, schema) for key, member in properties.items()]
             return Outline("record", str(schema.get("title", "")), fields)
-        if "prefixItems" in schema:
-            return Outline("tuple", parts=[*map(self.build, schema["prefixItems"])])
+        if isinstance(leading := schema.get("prefixItems", schema.get("items")), list):
+            return Outline("tuple", parts=[*map(self.build, leading)])
         kind = schema.get("type", "array" if "items" in schema else "any")
         if isinstance(kind, list):
-            return Outline("union", parts=[self._of_kind(schema, each) for each in kind])
+            return Outline("union", parts=[self._of_kind(schema, each or "null") for each in kind])
         return self._of_kind(schema, kind)
 
     def _of_kind(self, schema: Schema, kind: str) -> Outline:
@@ -152,8 +160,12 @@ class _Builder:
             return []
         form = schema.get("format", "") if schema.get("type") == "string" else ""
         return [
-            _FORMATS.get(form, form),
-            *(f"{sign} {_bound(schema[word])}" for word, sign in _BOUNDS.items() if word in schema),
+            _FORMATS.get(str(form), str(form)),
+            *(
+                f"{sign} {_bound(schema[word])}"
+                for word, sign in _BOUNDS.items()
+                if type(schema.get(word, True)) is not bool
+            ),
             *(self._text(word, _bound(schema[word])) for word in _WORDED_RULES if word in schema),
         ]
 
@@ -164,6 +176,15 @@ class _Builder:
 
     def _text(self, name: str, value: Any = None) -> str:
         return wording(self._language, f"outline.{name}").format(value=value)
+
+
+def _joined(parts: list[Schema]) -> Schema:
+    joined = {word: value for part in reversed(parts) for word, value in part.items()}
+    joined["properties"] = {
+        key: each for part in parts for key, each in properties_of(part).items()
+    }
+    joined["required"] = [key for part in parts for key in part.get("required", ())]
+    return joined
 
 
 def _title(schema: Schema) -> str:

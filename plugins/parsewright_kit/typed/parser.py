@@ -14,7 +14,7 @@ from parsewright import AnswerParser, Explanation, SpecError
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed.fitter import Fitter
 from parsewright_kit.typed.outline import Outline
-from parsewright_kit.typed.stored.keywords import Schema, plain_schema
+from parsewright_kit.typed.stored.keywords import OWN_RULES, Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
 
 T = TypeVar("T")
@@ -35,6 +35,7 @@ class TypedParser(AnswerParser[T]):
     pydantic_object: Annotated[SkipJsonSchema[Any], Field(exclude=True)] = None
     stored_schema: Annotated[Schema | None, Field(alias="schema", repr=False)] = None
     models: Annotated[SkipJsonSchema[tuple[Any, ...]], Field(exclude=True, repr=False)] = ()
+    schema_rules: Annotated[SkipJsonSchema[Any], Field(exclude=True, repr=False)] = None
 
     @abstractmethod
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
@@ -63,13 +64,16 @@ class TypedParser(AnswerParser[T]):
     def _restore_type(cls, options: Any, info: ValidationInfo) -> Any:
         if not isinstance(options, dict):
             return options
+        if options.get("schema_rules") is not None:
+            raise SpecError("this is made from the schema, and cannot be given", ("schema_rules",))
         if options.get("schema") is None:
             parameters = cls.__pydantic_generic_metadata__["args"]
             return {"pydantic_object": parameters[0], **options} if parameters else options
         if options.get("pydantic_object") is not None:
             raise SpecError("give either pydantic_object or schema, not both")
-        target, schema, models = restore(options["schema"], info, ("schema",))
-        return {**options, "pydantic_object": target, "schema": schema, "models": models}
+        target, schema, models, rules = restore(options["schema"], info)
+        made = {"pydantic_object": target, "schema": schema, "models": models}
+        return {**options, **made, "schema_rules": rules}
 
     @field_validator("pydantic_object")
     @classmethod
@@ -84,13 +88,17 @@ class TypedParser(AnswerParser[T]):
 
     @cached_property
     def fitter(self) -> Fitter:
-        return Fitter.of(Any if self.pydantic_object is None else self.pydantic_object)
+        return Fitter.of(
+            Any if self.pydantic_object is None else self.pydantic_object, rules=self.schema_rules
+        )
 
     @cached_property
     def described(self) -> Schema:
         """The schema that the format instructions are written from."""
-        from parsewright_kit.typed.stored.export import describe_type
+        from parsewright_kit.typed.stored.export import describe_type, with_classes
 
+        if self.stored_schema and self.models and OWN_RULES not in self.stored_schema:
+            return with_classes(self.stored_schema, self.models)
         if self.stored_schema is not None or self.pydantic_object is None:
             return self.stored_schema or {}
         return describe_type(self.pydantic_object)
@@ -105,16 +113,11 @@ class TypedParser(AnswerParser[T]):
 
     def model_copy(self, *, update: Any = None, deep: bool = False) -> Self:
         if update and "pydantic_object" in update:
-            update = {**update, "stored_schema": None}
+            update = {**update, "stored_schema": None, "schema_rules": None, "models": ()}
         return super().model_copy(update=update, deep=deep)
 
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, TypedParser) and (self.stored_schema or other.stored_schema):
-            mine, theirs = ((type(p), p.spec_options(), p.models) for p in (self, other))
-            return mine == theirs
-        return super().__eq__(other)
-
-    __hash__ = AnswerParser.__hash__
+    def _identity(self) -> Any:
+        return _TypeIdentity(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A rebuilt class cannot be pickled, so its schema goes instead."""
@@ -125,3 +128,17 @@ class TypedParser(AnswerParser[T]):
 
 def from_options(cls: Any, options: dict[str, Any], models: tuple[Any, ...]) -> Any:
     return cls.model_validate(options, context={"models": models})
+
+
+class _TypeIdentity:
+    """A rebuilt class is new each time, so where there is one the spec decides."""
+
+    def __init__(self, parser: TypedParser[Any]) -> None:
+        self.parser = parser
+
+    def __eq__(self, other: Any) -> bool:
+        pair = self.parser, other.parser
+        if all(each.stored_schema is None for each in pair):
+            return bool(AnswerParser._identity(pair[0]) == AnswerParser._identity(pair[1]))
+        classes = [set(each.models) for each in pair if each.stored_schema is not None]
+        return classes[0] == classes[-1] and pair[0].spec_options() == pair[1].spec_options()

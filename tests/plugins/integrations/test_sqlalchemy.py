@@ -1,8 +1,12 @@
 import os
+import subprocess
+import sys
 
 import pytest
+import sqlalchemy as sa
 from pydantic import BaseModel
 from sqlalchemy import create_engine, func, inspect, literal, select
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.exc import StatementError
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
@@ -14,6 +18,7 @@ from parsewright import (
     ParserColumn,
     PydanticOutputParser,
     RegexDictParser,
+    SpecError,
     StrOutputParser,
 )
 
@@ -126,3 +131,76 @@ def test_queries_see_inside_the_spec(session):
     task = stored(session, parser=LABELS)
     for condition in [Task.parser["_type"].as_string() == "regex_dict", Task.parser == LABELS]:
         assert session.scalars(select(Task).where(condition)).all() == [task]
+
+
+def test_a_bad_row_is_refused_or_can_be_deleted(session):
+    engine = session.get_bind()
+    table = sa.Table(
+        "guarded", sa.MetaData(), sa.Column("id", sa.Integer), sa.Column("parser", ParserColumn())
+    )
+    raw = sa.table(
+        "guarded",
+        sa.column("id"),
+        sa.column("parser", sa.JSON().with_variant(JSONB(), "postgresql")),
+    )
+    with engine.connect() as database:
+        table.create(database)
+        with pytest.raises(sa.exc.StatementError, match="llm="):
+            database.execute(
+                table.insert(), {"parser": {"_type": "retry", "parser": {"_type": "json"}}}
+            )
+        database.execute(
+            raw.insert(),
+            [{"id": 1, "parser": {"_type": "gone"}}, {"id": 2, "parser": {"_type": "json"}}],
+        )
+        rows = database.execute(sa.select(table)).all()
+        assert [row.id for row in rows if hasattr(row.parser, "error")] == [1]
+        with pytest.raises(SpecError, match="gone"):
+            rows[0].parser.parse("1")
+        database.execute(table.delete().where(table.c.parser["_type"].as_string() == "gone"))
+        assert database.scalars(sa.select(table.c.parser["_type"])).all() == ["json"]
+        if engine.name == "postgresql":
+            spec = table.c.parser
+            tests = [
+                spec.contains({"_type": "json"}),
+                spec.has_key("_type"),
+                spec["_type"].astext == "json",
+            ]
+            assert database.scalar(sa.select(table.c.id).where(*tests)) == 2
+        database.rollback()
+
+
+_AUTOGENERATE = """
+import sys
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata, produce_migrations
+from alembic.autogenerate.api import AutogenContext
+from alembic.autogenerate.render import render_op
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy.dialects import postgresql
+from parsewright import ParserColumn
+
+metadata = sa.MetaData()
+sa.Table("migrated", metadata, sa.Column("parser", ParserColumn()))
+options = {"include_name": lambda name, kind, _: kind != "table" or name == "migrated"}
+options |= {"sqlalchemy_module_prefix": "sa.", "alembic_module_prefix": "op."}
+with sa.create_engine(sys.argv[1]).connect() as database:
+    context = MigrationContext.configure(database, opts=options)
+    [step] = produce_migrations(context, metadata).upgrade_ops.ops
+    op = Operations(context)
+    exec("".join(render_op(AutogenContext(context), step)))
+    print(compare_metadata(context, metadata))
+"""
+
+
+def test_alembic_writes_a_migration_that_runs(session):
+    engine = session.get_bind()
+    command = [
+        sys.executable,
+        "-c",
+        _AUTOGENERATE,
+        engine.url.render_as_string(hide_password=False),
+    ]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.stdout.strip(), run.stderr) == ("[]", "")

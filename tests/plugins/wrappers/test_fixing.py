@@ -138,7 +138,7 @@ def test_nested_parsers_share_one_list_of_attempts(parse):
     inner = OutputFixingParser.from_llm(Script("b", "d"), PET)
     with pytest.raises(OutputParserException) as caught:
         parse(RetryOutputParser.from_llm(Script("c"), inner), "a")
-    assert [attempt.reply for attempt in caught.value.attempts] == list("abcd")
+    assert [attempt.reply for attempt in caught.value.attempts] == list("abc")
 
 
 @pytest.mark.parametrize("kind", ALL)

@@ -1,5 +1,6 @@
 """Writes a type as JSON Schema, and notes each class whose rules the schema cannot hold."""
 
+import copy
 import json
 import warnings
 from collections.abc import Iterator, Mapping
@@ -32,7 +33,7 @@ def export(target: Any) -> Schema:
     schema = describe_type(target)
     original = rules_by_class(adapter_for(target).core_schema)
     try:
-        lost = losses(original, rules_by_class(adapter_for(rebuild(schema, {})[0]).core_schema))
+        lost = losses(original, rules_by_class(adapter_for(rebuild(schema, {}).target).core_schema))
     except SpecError:
         lost = dict.fromkeys(original if len(original) == 1 else original.keys() - {""}, "a rule")
     classes = {each.get("title"): each for each in (*schema.get("$defs", {}).values(), schema)}
@@ -45,6 +46,22 @@ def export(target: Any) -> Schema:
 def classes_in(target: Any) -> dict[str, Any]:
     """The models, dataclasses and enums that a type is made of, by title."""
     return {class_title(node): node["cls"] for node in _nodes(adapter_for(target).core_schema)}
+
+
+def with_classes(stored: Schema, classes: tuple[Any, ...]) -> Schema:
+    """A stored schema in which each of these classes is described as it is today."""
+    schema = copy.deepcopy(stored)
+    for cls in classes:
+        current = describe_type(cls)
+        definitions = current.pop("$defs", {})
+        current = keywords.resolve({"$defs": definitions}, current.get("$ref")) or current
+        known = {**schema.get("$defs", {})}
+        known |= {
+            key: current for key, each in known.items() if each.get("title") == current.get("title")
+        }
+        schema = current if schema.get("title") == current.get("title") else schema
+        schema = {**schema, "$defs": known | definitions} if known or definitions else schema
+    return schema
 
 
 def _nodes(node: Any) -> Iterator[Mapping[str, Any]]:

@@ -8,13 +8,18 @@ import pathlib
 import uuid
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from pydantic import UUID1, UUID3, UUID4, UUID5, AnyHttpUrl, AnyUrl, HttpUrl
+
+from parsewright.errors import Path
 
 Schema = dict[str, Any]
 
 ORDER = "propertyOrdering"
 NEEDS_CLASS = "x-needs-class"
+OWN_RULES = "x-own-rules"
+"""Marks a schema whose rules hold even where a class stands in for a part of it."""
 
 NOTES = {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"}
 NOTES |= {"$schema", "$id", "$comment", "$defs", "definitions", "nullable"}
@@ -56,6 +61,16 @@ COMPOSITION = {
     "x-names",
 }
 KNOWN = NOTES.union(COMPOSITION, *CONSTRAINTS.values(), *STRUCTURE.values())
+"""The keywords that a model can hold, and so all that `dict()` writes for a class."""
+
+IN_PLACE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else")
+_BY_NAME = {"properties", "patternProperties", "dependentSchemas", "dependencies"}
+_BY_NAME |= {"$defs", "definitions"}
+_APPLICATORS = {*IN_PLACE, "items", "prefixItems", "additionalItems", "unevaluatedItems"}
+_APPLICATORS |= {"contains", "additionalProperties", "unevaluatedProperties"}
+_APPLICATORS |= {"propertyNames", "x-keys"}
+ASSERTIONS = (KNOWN | _BY_NAME | _APPLICATORS) - NOTES - {ORDER, "discriminator", "x-names"}
+ASSERTIONS |= {"minContains", "maxContains", "dependentRequired", "$dynamicRef", "$recursiveRef"}
 
 FORMATS: dict[str, Any] = {
     "date": datetime.date,
@@ -80,19 +95,41 @@ CONFIG = ("frozen", "validate_by_name", "use_enum_values")
 
 def subschemas(schema: Any) -> Iterator[Schema]:
     """A schema and every schema in it."""
-    if not isinstance(schema, dict):
-        return
-    yield schema
-    for keyword in ("properties", "$defs", "definitions"):
-        if isinstance(members := schema.get(keyword), dict):
-            for member in members.values():
-                yield from subschemas(member)
-    for keyword in ("anyOf", "oneOf", "allOf", "prefixItems"):
-        if isinstance(members := schema.get(keyword), list):
-            for member in members:
-                yield from subschemas(member)
-    for keyword in ("items", "additionalProperties", "propertyNames", "x-keys"):
-        yield from subschemas(schema.get(keyword))
+    return (each for each, _ in placed_subschemas(schema))
+
+
+def placed_subschemas(root: Any) -> Iterator[tuple[Schema, Path]]:
+    """The same with their paths. One that only a reference leads to comes last."""
+    pending: list[tuple[Any, Path]] = [(root, ())]
+    seen: set[int] = set()
+    referred: list[tuple[Any, Path]] = []
+    while pending or referred:
+        schema, path = (pending or referred).pop()
+        if not isinstance(schema, dict) or id(schema) in seen:
+            continue
+        seen.add(id(schema))
+        yield schema, path
+        pending += reversed([(each, (*path, *steps)) for each, steps in _members(schema)])
+        if isinstance(ref := schema.get("$ref"), str):
+            referred.append((resolve(root, ref), tuple(ref.split("/")[1:])))
+
+
+def _members(schema: Schema) -> Iterator[tuple[Any, Path]]:
+    for word, value in schema.items():
+        if word in _BY_NAME and isinstance(value, dict):
+            yield from ((member, (word, key)) for key, member in value.items())
+        elif word in _APPLICATORS and isinstance(value, list):
+            yield from ((member, (word, index)) for index, member in enumerate(value))
+        elif word in _APPLICATORS:
+            yield value, (word,)
+
+
+def is_by_hand(schema: Schema) -> bool:
+    return (
+        ORDER not in schema
+        if "properties" in schema
+        else "x-names" not in schema and "enum" in schema
+    )
 
 
 def properties_of(schema: Schema) -> dict[str, Any]:
@@ -112,20 +149,24 @@ def record_order(schema: Schema) -> None:
 
 
 def resolve(root: Schema, ref: Any) -> Any:
-    """The target of a local reference, or None."""
-    if ref == "#":
-        return root
-    section, _, name = str(ref).removeprefix("#/").partition("/")
-    is_local = str(ref).startswith("#/") and section in ("$defs", "definitions")
-    definitions = root.get(section) if is_local else None
-    name = name.replace("~1", "/").replace("~0", "~")
-    return definitions.get(name) if isinstance(definitions, dict) else None
+    """The target of a pointer into the schema itself, or None."""
+    if not (isinstance(ref, str) and (ref == "#" or ref.startswith("#/"))):
+        return None
+    found: Any = root
+    for step in unquote(ref).split("/")[1:]:
+        key = step.replace("~1", "/").replace("~0", "~")
+        if isinstance(found, list) and key.isdecimal() and int(key) < len(found):
+            found = found[int(key)]
+        else:
+            found = found.get(key) if isinstance(found, dict) else None
+    return found
 
 
 def plain_schema(schema: Schema) -> Schema:
     """A copy in standard JSON Schema, with none of our own keywords."""
     plain = copy.deepcopy(schema)
-    plain.setdefault("title", (resolve(plain, plain.get("$ref")) or {}).get("title"))
+    if isinstance(root := resolve(plain, plain.get("$ref")), dict):
+        plain.setdefault("title", root.get("title"))
     for each in list(subschemas(plain)):
         if "enum" in (
             keys := resolve(plain, each.get("x-keys", {}).get("$ref")) or each.get("x-keys", {})

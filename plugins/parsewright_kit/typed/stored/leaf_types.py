@@ -4,40 +4,25 @@ import enum
 import json
 import keyword
 import re
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
-from pydantic_core import to_jsonable_python
+from pydantic_core import SchemaError, SchemaValidator, core_schema, to_jsonable_python
 from typing_extensions import TypedDict
 
 from parsewright import NOTHING, SpecError
-from parsewright.errors import Path, did_you_mean, excerpt
+from parsewright.errors import Path, excerpt
 from parsewright_kit.scalar import read_number
 from parsewright_kit.typed.conversions import to_boolean, to_number
 from parsewright_kit.typed.stored import keywords
-from parsewright_kit.typed.stored.keywords import NOTES, Schema
+from parsewright_kit.typed.stored.keywords import Schema
 
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
-_SIZES = {"int32", "int64", "float", "double"}
 _EMAIL = r"^[^@\s]+@[^@\s]+\.[^@\s]+$"
 _RESERVED = {name for name in dir(BaseModel) if name.startswith("model_")} | {"Config"}
 _Literal: Any = Literal
-
-
-def check_keywords(schema: Schema, allowed: set[str], path: Path) -> None:
-    for word, value in schema.items():
-        is_known = word in keywords.KNOWN
-        if word in allowed or word in NOTES or (word.startswith("x-") and not is_known):
-            continue
-        if word == "required":
-            reason = "name a required property in its object's list, `required: [...]`"
-        elif is_known:
-            reason = "this keyword cannot be enforced here"
-        elif isinstance(value, dict) and "type" in value and word not in ("not", "contains"):
-            reason = "unknown keyword; a field belongs under 'properties'"
-        else:
-            reason = f"unknown keyword; {did_you_mean(word, allowed | NOTES)}"
-        raise SpecError(reason, (*path, word))
 
 
 def implied_type(schema: Schema) -> str | None:
@@ -54,16 +39,13 @@ def bound(schema: Schema, word: str, path: Path) -> int | float:
     return int(number) if number % 1 == 0 else number
 
 
-def scalar_type(schema: Schema, kind: str, path: Path, rules: dict[str, Any]) -> Any:
-    name = schema.get("format")
-    if name is None or name in _SIZES or kind in ("boolean", "null"):
+def scalar_type(schema: Schema, kind: str, rules: dict[str, Any]) -> Any:
+    name = str(schema.get("format"))
+    if name not in (*keywords.FORMATS, "email") or (kind != "string" and name != "decimal"):
         return _TYPES[kind]
     if name == "email":
         rules.setdefault("pattern", _EMAIL)
         return str
-    if name not in keywords.FORMATS:
-        hint = did_you_mean(str(name), [*keywords.FORMATS, "email"])
-        raise SpecError(f"unknown format {excerpt(name)}; {hint}", (*path, "format"))
     if name == "uri":
         rules.pop("min_length", None)
         if schema.get("x-python") in keywords.URLS:
@@ -72,12 +54,28 @@ def scalar_type(schema: Schema, kind: str, path: Path, rules: dict[str, Any]) ->
     return keywords.FORMATS[name]
 
 
-def options_type(schema: Schema, title: str | None, path: Path) -> Any:
+def declared_options(schema: Schema, path: Path) -> list[Any]:
     values = schema["enum"] if "enum" in schema else [schema["const"]]
-    if not (isinstance(values, list) and values) or any(isinstance(v, dict | list) for v in values):
-        raise SpecError("expected a list of scalars", (*path, "enum"))
-    values = [_as_declared(value, schema.get("type"), (*path, "enum")) for value in values]
-    if title is None:
+    if not isinstance(values, list):
+        raise SpecError("expected a list of options", (*path, "enum"))
+    return [_as_declared(value, schema.get("type"), (*path, "enum")) for value in values]
+
+
+@lru_cache(256)
+def is_usable_pattern(pattern: Any) -> bool:
+    """Whether pydantic's engine has all that a pattern uses, such as look-around."""
+    try:
+        return bool(SchemaValidator(core_schema.str_schema(pattern=pattern)))
+    except SchemaError:
+        return False
+
+
+def options_type(schema: Schema, title: str | None, path: Path) -> Any:
+    values = declared_options(schema, path)
+    if not values or any(isinstance(value, dict | list) for value in values):
+        return Any
+    # An enum would take 1 and true for one member.
+    if title is None or len(set(values)) < len(values):
         return _Literal[tuple(values)]
     names = schema.get("x-names", [])
     if len(names) != len(values) or not all(re.fullmatch(r"[^\W\d_]\w*", name) for name in names):
@@ -105,7 +103,9 @@ def typed_default(built: Any, schema: Schema, path: Path) -> Any:
     """A default as its field's type. Like pydantic, it need not meet the constraints."""
     default = schema.get("default")
     if "format" not in schema:
-        default = _as_declared(default, schema.get("type"), (*path, "default"))
+        # A default is a note, so one of the wrong type is no fault.
+        with suppress(SpecError):
+            default = _as_declared(default, schema.get("type"), (*path, "default"))
     if default is None or type(default) is built:
         return default
     try:

@@ -22,7 +22,9 @@ class JsonOutputParser(JsonParser[Any], TypedParser[Any]):
     @cached_property
     def json_fitter(self) -> Fitter | None:
         target = self.pydantic_object
-        return None if target is None else Fitter.of(target, gives_data=True)
+        return (
+            None if target is None else Fitter.of(target, gives_data=True, rules=self.schema_rules)
+        )
 
     def chunk_kind(self) -> ChunkKind:
         return "patches" if self.diff else "snapshots"

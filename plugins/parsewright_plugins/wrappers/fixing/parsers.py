@@ -107,12 +107,15 @@ class AskingParser(WrappingParser[T]):
 
     def read(self, answer: Request) -> Steps[Explanation[T]]:
         attempts: list[Attempt] = []
-        question, retries = None, self.max_retries
+        question, retries, reader = None, self.max_retries, self.parser
         while True:
             try:
-                found = yield from answer.delegate(self.parser)
+                found = yield from answer.delegate(reader)
                 break
             except OutputParserException as error:
+                # Budgets add up: a child that may have spent its own does not get it again.
+                if len(error.attempts) > 1 or _hides_spending(reader):
+                    reader = reader.offline()
                 said = prompts.completion_text(answer.reply)
                 attempts += error.attempts or [Attempt(said, error)]
                 error.attempts = list(attempts)
@@ -174,6 +177,15 @@ class RetryWithErrorOutputParser(AskingParser[T]):
 
     _type: ClassVar[str] = "retry_with_error"
     _question_name: ClassVar[str] = "retry with error"
+
+
+def _hides_spending(parser: BaseOutputParser[Any]) -> bool:
+    """Whether one of several children may have asked a model, and left no trace in the error."""
+    return (
+        _hides_spending(parser.parser)
+        if isinstance(parser, AskingParser)
+        else bool(parser.children())
+    )
 
 
 def _next_answer(last: Request, message: Any, attempts: list[Attempt]) -> Request:
