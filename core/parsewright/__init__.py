@@ -19,14 +19,16 @@ from parsewright.language import Language
 from parsewright.models import ModelFamily
 from parsewright.reading import AnswerParser
 from parsewright.reply import Provider, Reply, ToolCall, read_reply
-from parsewright.stream import NOTHING, Follower
+from parsewright.stream import NOTHING, BadItem, Follower
 
 if TYPE_CHECKING:
     from parsewright.folders import load_dir, load_file
     from parsewright.registry import parser_class, parser_types, register
     from parsewright.spec import check, load, missing_context
     from parsewright_plugins.formats.choices import BooleanOutputParser, EnumOutputParser
+    from parsewright_plugins.formats.code import CodeOutputParser
     from parsewright_plugins.formats.dates import DatetimeOutputParser
+    from parsewright_plugins.formats.fields import FieldsOutputParser
     from parsewright_plugins.formats.json import (
         JsonOutputParser,
         PydanticOutputParser,
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     )
     from parsewright_plugins.formats.number import NumberOutputParser
     from parsewright_plugins.formats.regex import RegexDictParser, RegexParser
+    from parsewright_plugins.formats.rows import RowsOutputParser
     from parsewright_plugins.formats.string import StrOutputParser
     from parsewright_plugins.formats.tools import JsonOutputToolsParser, PydanticToolsParser
     from parsewright_plugins.formats.xml import XMLOutputParser
@@ -62,6 +65,9 @@ _HOMES = {
     "parsewright.folders": ["load_dir", "load_file"],
     "parsewright_plugins.formats.choices": ["BooleanOutputParser", "EnumOutputParser"],
     "parsewright_plugins.wrappers.combining": ["CombiningOutputParser"],
+    "parsewright_plugins.formats.code": ["CodeOutputParser"],
+    "parsewright_plugins.formats.fields": ["FieldsOutputParser"],
+    "parsewright_plugins.formats.rows": ["RowsOutputParser"],
     "parsewright_plugins.formats.dates": ["DatetimeOutputParser"],
     "parsewright_plugins.wrappers.fixing": [
         "OutputFixingParser",
@@ -97,14 +103,17 @@ __all__ = [
     "AmbiguousReplyError",
     "AnswerParser",
     "Attempt",
+    "BadItem",
     "BaseOutputParser",
     "BooleanOutputParser",
     "ChunkKind",
+    "CodeOutputParser",
     "CombiningOutputParser",
     "CommaSeparatedListOutputParser",
     "DatetimeOutputParser",
     "EnumOutputParser",
     "Explanation",
+    "FieldsOutputParser",
     "Follower",
     "JsonOutputParser",
     "JsonOutputToolsParser",
@@ -128,6 +137,7 @@ __all__ = [
     "ResponseSchema",
     "RetryOutputParser",
     "RetryWithErrorOutputParser",
+    "RowsOutputParser",
     "SpecError",
     "StrOutputParser",
     "StructuredOutputParser",

@@ -12,14 +12,29 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 from pydantic_core import core_schema
 
-from parsewright.errors import SpecError, cut_by_provider, did_you_mean, excerpt
+from parsewright.errors import (
+    OutputParserException,
+    SpecError,
+    cut_by_provider,
+    did_you_mean,
+    excerpt,
+)
 from parsewright.explanation import Explanation
 from parsewright.frozen import FrozenDict, FrozenList, frozen
 from parsewright.language import DEFAULT, language_codes, wording
 from parsewright.reply import Reply, provider_named, read_reply
-from parsewright.stream import NOTHING, Follower, ItemStream, SnapshotStream
+from parsewright.stream import (
+    NOTHING,
+    Follower,
+    ItemStream,
+    SnapshotStream,
+    aclosing_early,
+    closing_early,
+    good_items,
+)
 
 T = TypeVar("T")
+OnError = Callable[[OutputParserException], Any] | None
 ChunkKind = Literal["snapshots", "patches", "text", "items", "leaves", "whole"]
 SPEC_SCHEMA = {
     "title": "parsewright spec",
@@ -48,6 +63,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
     _judges_cut_replies: ClassVar[bool] = False
     """Whether `parse` looks at `Reply.ending` itself, so a cut-off message may reach it."""
 
+    spares_items: ClassVar[bool] = False
     _reads_calls: ClassVar[bool] = False
 
     name: str | None = None
@@ -115,11 +131,19 @@ class BaseOutputParser(BaseModel, Generic[T]):
             _mapped(found.append, getattr(self, name))
         return found
 
+    def with_context(self, context: Any) -> Self:
+        """A copy whose validators get `context` as `info.context`. No spec holds it."""
+        return self.map_children(lambda child: child.with_context(context))
+
+    def forget_caches(self) -> None:
+        """For a parser that may change: drop what was derived from its options."""
+        _without_caches(self)
+
     def chunk_kind(self) -> ChunkKind:
         """What each chunk is, in the stream of a framework that adds its chunks up."""
         return "snapshots"
 
-    def explain(self, reply: Any) -> Explanation[T]:
+    def explain(self, reply: Any, prompt: Any = None) -> Explanation[T]:
         """The value, the span that it came from, and each mend."""
         text = self._text_of(reply)
         return Explanation(self.parse(text), (0, len(text)))
@@ -156,38 +180,87 @@ class BaseOutputParser(BaseModel, Generic[T]):
         """A reader of a list's finished items. By default they all come at the end."""
         return Follower()
 
-    def parse_stream(self, chunks: Iterable[Any]) -> Iterator[Any]:
-        """Yield growing snapshots. The last equals `parse()`, or its error is raised."""
-        stream = SnapshotStream(self.follow, self.asks_for_tag)
-        for snapshot in map(stream.feed, chunks):
-            if snapshot is not NOTHING:
-                yield snapshot
-        yield from stream.finish(self(stream.transcript.reply()))
+    def partial_view(self) -> Callable[[Any], Any] | None:
+        """What turns one stream's snapshots into partial models, if there is a type."""
+        return None
 
-    async def aparse_stream(self, chunks: AsyncIterable[Any]) -> AsyncIterator[Any]:
-        stream = SnapshotStream(self.follow, self.asks_for_tag)
-        async for chunk in chunks:
-            if (snapshot := stream.feed(chunk)) is not NOTHING:
-                yield snapshot
-        for last in stream.finish(await self.aparse(self._text_of(stream.transcript.reply()))):
+    def sparing_items(self, at: tuple[str, ...]) -> "BaseOutputParser[Any]":
+        """A parser that gives a `BadItem` for each item that this one would fail on."""
+        return self
+
+    def marked_as_sparing(self) -> Self:
+        """A copy whose `spares_items` is true."""
+        sparing = object.__new__(type(self))
+        sparing.__setstate__(
+            {**self.__getstate__(), "__dict__": {**vars(self), "spares_items": True}}
+        )
+        return sparing
+
+    def parse_stream(
+        self, chunks: Iterable[Any], *, partial_models: bool = False, prompt: Any = None
+    ) -> Iterator[Any]:
+        """Yield growing snapshots. The last equals `parse()`, or its error is raised."""
+        stream = self._snapshots(partial_models)
+        with closing_early(chunks):
+            for snapshot in map(stream.feed, chunks):
+                if snapshot is not NOTHING:
+                    yield snapshot
+        yield from stream.finish(self._whole(stream.transcript.reply(), prompt))
+
+    async def aparse_stream(
+        self, chunks: AsyncIterable[Any], *, partial_models: bool = False, prompt: Any = None
+    ) -> AsyncIterator[Any]:
+        stream = self._snapshots(partial_models)
+        async with aclosing_early(chunks):
+            async for chunk in chunks:
+                if (snapshot := stream.feed(chunk)) is not NOTHING:
+                    yield snapshot
+        for last in stream.finish(await self._awhole(stream.transcript.reply(), prompt)):
             yield last
 
-    def parse_items(self, chunks: Iterable[Any], at: str = "") -> Iterator[Any]:
+    def parse_items(
+        self, chunks: Iterable[Any], at: str = "", *, on_error: OnError = None, prompt: Any = None
+    ) -> Iterator[Any]:
         """Yield each item of the list at the dotted path `at` as soon as it is complete."""
-        stream = ItemStream(self.follow_items, at, self.asks_for_tag)
-        for items in filter(None, map(stream.feed, chunks)):
-            yield from items
-        reply = self._text_of(stream.transcript.reply())
-        yield from stream.finish(self(reply), reply)
+        reader, stream = self._items(at, on_error)
+        with closing_early(chunks):
+            for items in filter(None, map(stream.feed, chunks)):
+                yield from good_items(items, on_error) if on_error else items
+        reply = stream.transcript.reply()
+        yield from good_items(stream.finish(reader._whole(reply, prompt), reply), on_error)
 
-    async def aparse_items(self, chunks: AsyncIterable[Any], at: str = "") -> AsyncIterator[Any]:
-        stream = ItemStream(self.follow_items, at, self.asks_for_tag)
-        async for chunk in chunks:
-            for item in stream.feed(chunk):
-                yield item
-        reply = self._text_of(stream.transcript.reply())
-        for item in stream.finish(await self.aparse(reply), reply):
+    async def aparse_items(
+        self,
+        chunks: AsyncIterable[Any],
+        at: str = "",
+        *,
+        on_error: OnError = None,
+        prompt: Any = None,
+    ) -> AsyncIterator[Any]:
+        reader, stream = self._items(at, on_error)
+        async with aclosing_early(chunks):
+            async for chunk in chunks:
+                for item in good_items(stream.feed(chunk), on_error):
+                    yield item
+        reply = stream.transcript.reply()
+        for item in good_items(stream.finish(await reader._awhole(reply, prompt), reply), on_error):
             yield item
+
+    def _snapshots(self, partial_models: bool) -> SnapshotStream:
+        view = self.partial_view() if partial_models else None
+        return SnapshotStream(self.follow, self.asks_for_tag, view)
+
+    def _items(self, at: str, on_error: OnError) -> "tuple[BaseOutputParser[Any], ItemStream]":
+        reader = self.sparing_items(tuple(at.split(".")) if at else ()) if on_error else self
+        return reader, ItemStream(reader.follow_items, at, self.asks_for_tag)
+
+    def _whole(self, reply: Reply, prompt: Any) -> T:
+        return self(reply) if prompt is None else self.parse_with_prompt(reply, prompt)
+
+    async def _awhole(self, reply: Reply, prompt: Any) -> T:
+        if prompt is None:
+            return await self.aparse(self._text_of(reply))
+        return await self.aparse_with_prompt(reply, prompt)
 
     def dict(self) -> builtins.dict[str, Any]:  # type: ignore[override]
         """The spec: plain JSON data from which `load()` rebuilds this parser."""

@@ -22,6 +22,7 @@ class AnswerParser(BaseOutputParser[T]):
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
     _keeps_reasoning: ClassVar[bool] = False
+    _never_called: ClassVar[set[str]] = {"parse_result", "aparse_result", "_parse_obj"}
     _reads_with: ClassVar[tuple[str, ...]] = ("read",)
     """The methods that decide the value."""
 
@@ -33,7 +34,7 @@ class AnswerParser(BaseOutputParser[T]):
             # These would go round the subclass's `parse`, and so give another value.
             for name in {"explain", "parse_noting_mends", "follow", "follow_items"} - own.keys():
                 setattr(cls, name, getattr(BaseOutputParser, name))
-        elif unused := own.keys() & {"parse_result", "aparse_result", "_parse_obj"}:
+        elif unused := own.keys() & cls._never_called:
             raise TypeError(f"{cls.__name__}.{min(unused)} would never be called; override parse")
         # So would these, if they were written for the reading that the subclass replaces.
         for name in ("shortcut", "follow_items"):
@@ -57,7 +58,7 @@ class AnswerParser(BaseOutputParser[T]):
         text = self._text_of(reply)
         return (len(text) <= MAX_REPLY_LENGTH and self.shortcut(text)) or self._read_quickly(text)
 
-    def explain(self, reply: Any) -> Explanation[T]:
+    def explain(self, reply: Any, prompt: Any = None) -> Explanation[T]:
         answer = self._answer(self._text_of(reply), explaining=True)
         return answer.placed(self._read(answer))
 

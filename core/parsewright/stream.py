@@ -1,6 +1,15 @@
 """The part of streaming that every format shares. It does no I/O."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any, Final
 
 from pydantic_core import SchemaSerializer, core_schema
@@ -19,6 +28,38 @@ NOTHING: Final[Any] = type("Nothing", (), {"__bool__": lambda _: False})()
 _COPIES_PER_CHARACTER = 64
 
 _plain = SchemaSerializer(core_schema.any_schema()).to_python
+
+
+class BadItem:
+    """Stands in a list for an item that could not be read."""
+
+    def __init__(self, error: OutputParserException) -> None:
+        self.error = error
+
+    def __repr__(self) -> str:
+        return "BadItem(…)"
+
+
+@contextmanager
+def closing_early(chunks: Any) -> Iterator[None]:
+    """Close a stream's source if its reader stops before the end."""
+    try:
+        yield
+    except BaseException:
+        if hasattr(chunks, "close"):
+            chunks.close()
+        raise
+
+
+@asynccontextmanager
+async def aclosing_early(chunks: Any) -> AsyncIterator[None]:
+    try:
+        yield
+    except BaseException:
+        close = getattr(chunks, "aclose", None) or getattr(chunks, "close", None)
+        if close and isinstance(closed := close(), Awaitable):
+            await closed
+        raise
 
 
 class Follower:
@@ -69,8 +110,11 @@ class _Stream:
 
 
 class SnapshotStream(_Stream):
-    def __init__(self, follow: Callable[[], Follower], asks_for: AsksFor) -> None:
+    def __init__(
+        self, follow: Callable[[], Follower], asks_for: AsksFor, view: Callable[[Any], Any] | None
+    ) -> None:
         super().__init__(follow, asks_for)
+        self._view = view
         self._last: Any = NOTHING
         self._paid_up_to = 0
         self._overdue = False
@@ -89,6 +133,8 @@ class SnapshotStream(_Stream):
             return NOTHING
         self._paid_up_to = length
         snapshot = self.follower.snapshot()
+        if self._view and snapshot is not NOTHING:
+            snapshot = self._view(snapshot)
         if snapshot is NOTHING or snapshot == self._last:
             return NOTHING
         self._last = snapshot
@@ -133,6 +179,16 @@ class ItemStream(_Stream):
 
     def _start_again(self) -> None:
         self.follower = Follower() if self._count else self._follow()
+
+
+def good_items(
+    items: Sequence[Any], on_error: Callable[[OutputParserException], Any] | None
+) -> Iterable[Any]:
+    for item in items:
+        if on_error and isinstance(item, BadItem):
+            on_error(item.error)
+        else:
+            yield item
 
 
 def _fingerprint(items: Sequence[Any], start: int = 0) -> int:

@@ -193,7 +193,7 @@ class _Watched(BaseOutputParser[Any]):
         self.note(("aparse", reply))
         return await self.child.aparse(reply)
 
-    def explain(self, reply: Any) -> Explanation[Any]:
+    def explain(self, reply: Any, prompt: Any = None) -> Explanation[Any]:
         return self.child.explain(reply)
 
     def get_format_instructions(self) -> str:

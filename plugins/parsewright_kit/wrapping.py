@@ -6,7 +6,14 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import ConfigDict
 
-from parsewright import BaseOutputParser, Explanation, OutputParserException, Reply, read_reply
+from parsewright import (
+    AnswerParser,
+    BaseOutputParser,
+    Explanation,
+    OutputParserException,
+    Reply,
+    read_reply,
+)
 from parsewright.text import Answer
 
 __all__ = ["Request", "Step", "Steps", "WrappingParser"]
@@ -57,6 +64,12 @@ class Request(Answer):
         return reply
 
     def _read_with(self, child: BaseOutputParser[T], text: str) -> Steps[Explanation[T]]:
+        if (
+            self.prompt is not None
+            and self.explaining
+            and isinstance(child, AnswerParser | WrappingParser)
+        ):
+            return child.explain(text, self.prompt)
         if self.prompt is not None:
             step = Step(
                 lambda: child.parse_with_prompt(text, self.prompt),
@@ -87,8 +100,8 @@ class WrappingParser(BaseOutputParser[T]):
     def parse_with_prompt(self, completion: Any, prompt: Any) -> T:
         return _run(self._steps(completion, prompt)).value
 
-    def explain(self, reply: Any) -> Explanation[T]:
-        return _run(self._steps(reply, explaining=True))
+    def explain(self, reply: Any, prompt: Any = None) -> Explanation[T]:
+        return _run(self._steps(reply, prompt, explaining=True))
 
     async def aparse(self, reply: Any, /) -> T:
         return (await _arun(self._steps(reply))).value

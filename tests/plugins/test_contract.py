@@ -186,3 +186,18 @@ def test_no_built_in_is_left_out():
     keys = [key for key, packages in pw.parser_types().items() if packages == ["parsewright"]]
     covered = {type(each.parser) for name, each in globals().items() if name.startswith("Test")}
     assert covered == set(map(pw.parser_class, keys))
+
+
+class TestCode(BuiltIn):
+    parser = pw.CodeOutputParser(syntax="sql")
+    examples = (("Run:\n```sql\nSELECT 1;\n```", "SELECT 1;"),)
+
+
+class TestRows(BuiltIn):
+    parser = pw.RowsOutputParser(pydantic_object=Student)
+    examples = (("name,age\nAda,18", [ADA]), ("| Name | Age |\n|-|-|\n| Ada | 18 |", [ADA]))
+
+
+class TestFields(BuiltIn):
+    parser = pw.FieldsOutputParser(pydantic_object=Student)
+    examples = (("Name: Ada\nAge: 18", ADA),)

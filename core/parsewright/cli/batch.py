@@ -1,13 +1,16 @@
 """`parsewright batch`: every reply in a JSON Lines file."""
 
+import gzip
+import io
 import os
 import signal
 import stat
 import sys
+import zlib
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager, nullcontext
-from typing import IO
+from typing import IO, Any
 
 import click
 
@@ -18,6 +21,7 @@ from parsewright.files import replacing
 
 # Large enough that handing a chunk to a worker costs little beside parsing it.
 _CHUNK_BYTES = 256 * 1024
+_FULL_PIPE = 32 * 1024
 
 
 @click.command()
@@ -37,7 +41,7 @@ _CHUNK_BYTES = 256 * 1024
 def batch(
     spec: str, file: IO[bytes], field: str, output: str, jobs: int, keep: tuple[str, ...]
 ) -> None:
-    """Parse each line of a JSON Lines FILE.
+    """Parse each line of a JSON Lines FILE, which may be gzipped.
 
     The field holds a string or a provider's message. Each line gives one line of output, in
     order, with its value or its error. The exit status is 1 if any line failed.
@@ -53,8 +57,10 @@ def batch(
         fail(f"{output}: the folder does not exist")
     destination = nullcontext(sys.stdout.buffer) if output == "-" else replacing(output)
     try:
-        with _interrupted_by_sigterm(), destination as sink:
+        with _interrupted_by_signals(), destination as sink:
             tally = _convert(job, file, sink, jobs)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        fail(f"{file.name}: not a whole gzip file ({error})")
     except BrokenExecutor:
         fail("a worker process died, so the run is incomplete")
     note(str(tally))
@@ -83,11 +89,20 @@ def _convert(job: Job, source: IO[bytes], sink: IO[bytes], processes: int) -> Ta
     return tally
 
 
-def _chunks(source: IO[bytes]) -> Iterator[Chunk]:
-    first_line = 1
-    while lines := source.readlines(_CHUNK_BYTES):
-        yield Chunk(first_line, lines)
-        first_line += len(lines)
+def _chunks(file: Any) -> Iterator[Chunk]:
+    """Whole lines, as many as have arrived."""
+    source = gzip.open(file) if str(getattr(file, "name", "")).lower().endswith(".gz") else file  # noqa: SIM115 (click closes the file)
+    is_pipe = _status(file) is None
+    first_line, unfinished = 1, []
+    while data := (source.read1 if is_pipe else source.read)(_CHUNK_BYTES):
+        head, newline, tail = data.rpartition(b"\n")
+        if newline:
+            lines = io.BytesIO(b"".join([*unfinished, head, newline])).readlines()
+            yield Chunk(first_line, lines, may_wait=is_pipe and len(data) < _FULL_PIPE)
+            first_line, unfinished = first_line + len(lines), []
+        unfinished.append(tail)
+    if last := b"".join(unfinished):
+        yield Chunk(first_line, [last])
 
 
 def _status(file: IO[bytes] | str) -> os.stat_result | None:
@@ -100,10 +115,14 @@ def _status(file: IO[bytes] | str) -> os.stat_result | None:
 
 
 @contextmanager
-def _interrupted_by_sigterm() -> Iterator[None]:
-    """Treat `kill` as Ctrl-C, so that the unfinished output is removed."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _interrupted_by_signals() -> Iterator[None]:
+    """Treat `kill` and a closed terminal as Ctrl-C, so that the unfinished output is removed."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup, the signal is meant to be ignored.
+    heeded = [number for number in numbers if signal.getsignal(number) is not signal.SIG_IGN]
+    previous = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -26,6 +26,8 @@ class MissingFieldError(ValueError):
 class Chunk(NamedTuple):
     first_line: int
     lines: list[bytes]
+    may_wait: bool = False
+    """Whether the next may be long in coming, so that no result should be held back."""
 
 
 @dataclass

@@ -25,7 +25,7 @@ def run_in_order(job: Job, chunks: Iterable[Chunk], processes: int) -> Generator
         pending: deque[Future[Results]] = deque()
         for chunk in chunks:
             pending.append(pool.submit(_run, chunk))
-            if len(pending) > 2 * processes:
+            while len(pending) > (0 if chunk.may_wait else 2 * processes):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

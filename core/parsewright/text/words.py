@@ -15,3 +15,6 @@ CHATTER = WordPattern(
     r"|[:wishes:][!.！。]|[:notes:][:：])"
 )
 """Matches a line that speaks to the reader rather than giving data."""
+
+SIGN_OFF = WordPattern(r"[\W_]*+(?:[:farewells:]|[:wishes:][!.！。])")
+"""Matches a line that takes leave of the reader."""

@@ -78,9 +78,16 @@ class Compiler:
         self.text_fields: dict[str, bool] = {}
         """Whether every field with a folded key is a string."""
         self.has_raw_validators = False
+        self.scalar_nodes: dict[Shape, Any] = {}
         self._shapes: dict[str, Shape] = {}
 
     def compile(self, node: Node, config: Node) -> Shape:
+        shape = self._compile(node, config)
+        if node["type"] in SCALAR_KINDS:
+            self.scalar_nodes[shape] = node
+        return shape
+
+    def _compile(self, node: Node, config: Node) -> Shape:
         kind = node["type"]
         self.is_plain_data &= kind in _SAME_IN_JSON
         config = node.get("config", config)
@@ -166,7 +173,7 @@ class Compiler:
             self.minds_unknown_keys |= not is_required
             self.lax_spellings |= {_other_keys(keys)} if len(keys) > 1 else set()
             shape = self.compile(field["schema"], config) if is_direct else Shape()
-            fields.append(Field(keys, shape, is_required))
+            fields.append(Field(name, keys, shape, is_required))
             is_text = isinstance(leaf := unwrapped(shape), Leaf) and str in leaf.types
             for key in map(conversions.fold, keys):
                 self.text_fields[key] = self.text_fields.get(key, True) and is_text

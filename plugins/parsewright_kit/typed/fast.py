@@ -38,6 +38,7 @@ class DirectValidation:
         gives_data: bool,
         rules: Any,
     ) -> None:
+        self.context: Any = None
         self._validator = validator
         self._gives_data = gives_data
         self._is_plain_data = notes.is_plain_data and not gives_data
@@ -60,7 +61,9 @@ class DirectValidation:
         if self._count_keys is None or _QUOTED_TYPE_NAME in source or self._may_be_misread(source):
             return None
         try:
-            value = self._validator.validate_json(source, strict=True, extra=self._extra)
+            value = self._validator.validate_json(
+                source, strict=True, extra=self._extra, context=self.context
+            )
             check_keys(source, self._count_keys(value))
         except Exception:
             return None
@@ -79,9 +82,13 @@ class DirectValidation:
         for extra in (self._extra, None) if self._may_ignore_keys else (self._extra,):
             try:
                 if self._is_plain_data:
-                    value = self._validator.validate_python(data, strict=True, extra=extra)
+                    value = self._validator.validate_python(
+                        data, strict=True, extra=extra, context=self.context
+                    )
                 else:
-                    value = self._validator.validate_json(source, strict=True, extra=extra)
+                    value = self._validator.validate_json(
+                        source, strict=True, extra=extra, context=self.context
+                    )
             except Exception:
                 continue
             return data if self._gives_data else value, is_mended or extra != self._extra

@@ -1,5 +1,6 @@
 """Fits data to a type: shapes convert it, then pydantic validates it."""
 
+import copy
 import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -22,7 +23,13 @@ from parsewright_kit.typed import siblings
 from parsewright_kit.typed.compiler import Compiler, Node, adapter_for
 from parsewright_kit.typed.conversions import fold, written
 from parsewright_kit.typed.fast import TYPE_NAME, DirectValidation
-from parsewright_kit.typed.scalar_root import as_list, is_scalar, read_scalar
+from parsewright_kit.typed.scalar_root import (
+    as_list,
+    as_options,
+    is_scalar,
+    read_field,
+    read_scalar,
+)
 from parsewright_kit.typed.shapes import (
     Entries,
     Items,
@@ -70,12 +77,14 @@ class Fitter:
     ) -> None:
         """With `gives_data`, a value that passes is returned as plain data."""
         self.rules = rules
+        self.context: Any = None
         compiler = Compiler()
         self.node = node
         self.shape = compiler.compile(node, {})
         self.kind: Kind = _KINDS.get(type(unwrapped(self.shape)), "other")
         if is_scalar(self.shape):
             self.kind = "scalar"
+        self.scalar_nodes = compiler.scalar_nodes
         self.definitions = compiler.definitions
         self.gives_data = gives_data
         # A tag that is also a class's name may be a record's.
@@ -96,6 +105,40 @@ class Fitter:
     ) -> "Fitter":
         adapter = adapter_for(target)
         return cls(adapter.core_schema, adapter.validator, gives_data=gives_data, rules=rules)
+
+    @classmethod
+    def of_list_as_written(cls) -> "Fitter":
+        """Finds a list of objects, and leaves them for another fitter."""
+        return _AsWritten.of(list[dict[str, Any]])
+
+    def with_context(self, context: Any) -> "Fitter":
+        """A cheap copy whose validators get `context`."""
+        if context is self.context:
+            return self
+        other = copy.copy(self)
+        other.context, other.direct = context, copy.copy(self.direct)
+        other.direct.context = context
+        return other
+
+    def key_for(self, label: str) -> str | None:
+        """The key of the record's field that a label names, in any spelling."""
+        root = unwrapped(self.shape)
+        field = root.field_for(label) if isinstance(root, Record) else None
+        return field.keys[0] if field else None
+
+    def keys_like(self, label: str) -> set[str]:
+        """The keys of the fields that a label may be meant for."""
+        root = unwrapped(self.shape)
+        fields = (
+            root.lookalikes(label) | {root.field_for(label)} if isinstance(root, Record) else ()
+        )
+        return {field.keys[0] for field in fields if field}
+
+    def data_for(self, key: str, text: str, language: str | None = None) -> Any:
+        """A field's bare text as data to fit. With a language, it may be prose or a list."""
+        root = unwrapped(self.shape)
+        field = root.field_for(key) if isinstance(root, Record) else None
+        return read_field(text, field.shape, language) if field else text
 
     def has_field(self, key: str) -> bool:
         """Whether the type is a record that takes this key, in any spelling."""
@@ -129,7 +172,7 @@ class Fitter:
             and is_scalar(root.rest)
             and all(each.rank <= Rank.EXAMPLE for each in found)
         ):
-            found = [*as_list(answer)] or found
+            found = [*as_options(answer, unwrapped(root.rest))] or [*as_list(answer)] or found
         return self.choose_among(answer, found, syntax)
 
     def choose_among(self, answer: Answer, found: list[Candidate], syntax: str) -> Explanation[Any]:
@@ -229,8 +272,8 @@ class Fitter:
         # Left to itself, pydantic may pick a member of a union that drops keys.
         if self._minds_unknown_keys and not log.ignored_keys:
             with suppress(ValidationError):
-                return self._validator.validate_json(source, extra="forbid")
-        return self._validator.validate_json(source)
+                return self._validator.validate_json(source, extra="forbid", context=self.context)
+        return self._validator.validate_json(source, context=self.context)
 
     def _envelope(self, data: Any) -> str | None:
         """The one key of an object that only wraps the answer, as in `{"result": {...}}`."""
@@ -251,6 +294,17 @@ class Fitter:
             item = unwrapped(root.rest)
             return None if isinstance(item, Record) and item.field_for(key) else str(key)
         return None
+
+
+class _AsWritten(Fitter):
+    def fit_candidate(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
+        data = candidate.value
+        if isinstance(data, dict):
+            key = self._envelope(data)
+            data = data[key] if key else [data]
+        if not (isinstance(data, list) and all(isinstance(each, dict) for each in data)):
+            raise OutputParserException("expected objects as rows", offset=candidate.start)
+        return Explanation(data, (candidate.start, candidate.end), candidate.mends)
 
 
 def _may_have(shape: Shape, key: str) -> bool:

@@ -1,10 +1,13 @@
 """Validates the items of one list in a type, one at a time."""
 
+import json
 from typing import Any
 
 from pydantic_core import SchemaValidator
 
 from parsewright import OutputParserException
+from parsewright.errors import format_path
+from parsewright_kit.scalar import plain
 from parsewright_kit.typed.compiler import Node, accepted_keys, fields_of
 from parsewright_kit.typed.fitter import Fitter, Misfit
 
@@ -39,7 +42,11 @@ class TypedItems:
             definitions = list(whole.definitions.values())
             bare = {"type": "definitions", "schema": bare, "definitions": definitions}
         validator = SchemaValidator(bare, config)
-        return cls(Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data))
+        return cls(
+            Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data).with_context(
+                whole.context
+            )
+        )
 
     def decode(self, array: str) -> list[Any] | None:
         found = self._items.direct.from_well_formed(array)
@@ -49,7 +56,10 @@ class TypedItems:
         try:
             return self._items.fit([item])[0][0]
         except Misfit as misfit:
-            raise OutputParserException(misfit.problems[0].text) from None
+            text, path = misfit.problems[0].text, misfit.problems[0].path[1:]
+            reason = f"{format_path(path)}: {text}" if path else text
+            written = json.dumps(plain(item), ensure_ascii=False, default=str)
+            raise OutputParserException(reason, llm_output=written, path=path) from None
 
 
 def _field(node: Node, key: str, config: Node) -> Node | None:

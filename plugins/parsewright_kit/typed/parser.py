@@ -3,21 +3,32 @@
 import builtins
 import copy
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, InstanceOf, ValidationInfo, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from parsewright import AnswerParser, Explanation, SpecError
+from parsewright import AnswerParser, BaseOutputParser, Explanation, SpecError
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed.fitter import Fitter
+from parsewright_kit.typed.items import TypedItems
 from parsewright_kit.typed.outline import Outline
+from parsewright_kit.typed.partial import PartialModels
+from parsewright_kit.typed.sparing import SparingParser
 from parsewright_kit.typed.stored.keywords import OWN_RULES, Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Context:
+    """Holds what `with_context` was given. No spec can make one."""
+
+    value: Any
 
 
 class TypedParser(AnswerParser[T]):
@@ -36,6 +47,9 @@ class TypedParser(AnswerParser[T]):
     stored_schema: Annotated[Schema | None, Field(alias="schema", repr=False)] = None
     models: Annotated[SkipJsonSchema[tuple[Any, ...]], Field(exclude=True, repr=False)] = ()
     schema_rules: Annotated[SkipJsonSchema[Any], Field(exclude=True, repr=False)] = None
+    held_context: Annotated[
+        SkipJsonSchema[InstanceOf[Context] | None], Field(exclude=True, repr=False)
+    ] = None
 
     @abstractmethod
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
@@ -52,6 +66,28 @@ class TypedParser(AnswerParser[T]):
         outline = self.outline(self.language)
         request = self.wording(self._request, syntax=self._syntax)
         return "\n".join(filter(None, [outline.notes, request, self.sketch(outline)]))
+
+    def with_context(self, context: Any) -> Self:
+        other = self.model_copy(update={"held_context": Context(context)})
+        # Compiling the type again for each request would cost more than the parsing.
+        for name in ("fitter", "json_fitter"):
+            if isinstance(fitter := getattr(self, name, None), Fitter):
+                vars(other)[name] = fitter.with_context(context)
+        return other
+
+    def fitter_for(self, target: Any, *, gives_data: bool = False) -> Fitter:
+        fitter = Fitter.of(target, gives_data=gives_data, rules=self.schema_rules)
+        return fitter.with_context(self.held_context and self.held_context.value)
+
+    def partial_view(self) -> Callable[[Any], Any] | None:
+        return None if self.pydantic_object is None else PartialModels(self.fitter)
+
+    def sparing_items(self, at: tuple[str, ...]) -> BaseOutputParser[Any]:
+        fitter = getattr(self, "json_fitter", None) or self.fitter
+        if self._syntax == "XML" or (items := TypedItems.at(fitter, at)) is None:
+            return self
+        is_json = self._syntax == "JSON"
+        return SparingParser(candidates=self.candidates, items=items, at=at, is_json=is_json)
 
     def json_schema(self) -> Schema:
         return plain_schema(self.described)
@@ -88,9 +124,7 @@ class TypedParser(AnswerParser[T]):
 
     @cached_property
     def fitter(self) -> Fitter:
-        return Fitter.of(
-            Any if self.pydantic_object is None else self.pydantic_object, rules=self.schema_rules
-        )
+        return self.fitter_for(Any if self.pydantic_object is None else self.pydantic_object)
 
     @cached_property
     def described(self) -> Schema:
@@ -123,11 +157,14 @@ class TypedParser(AnswerParser[T]):
         """A rebuilt class cannot be pickled, so its schema goes instead."""
         if self.stored_schema is None:
             return super().__reduce__()
-        return from_options, (type(self), self.spec_options(), self.models)
+        return from_options, (type(self), self.spec_options(), self.models, self.held_context)
 
 
-def from_options(cls: Any, options: dict[str, Any], models: tuple[Any, ...]) -> Any:
-    return cls.model_validate(options, context={"models": models})
+def from_options(
+    cls: Any, options: dict[str, Any], models: tuple[Any, ...], held: Context | None
+) -> Any:
+    parser = cls.model_validate(options, context={"models": models})
+    return parser.with_context(held.value) if held else parser
 
 
 class _TypeIdentity:
@@ -141,4 +178,5 @@ class _TypeIdentity:
         if all(each.stored_schema is None for each in pair):
             return bool(AnswerParser._identity(pair[0]) == AnswerParser._identity(pair[1]))
         classes = [set(each.models) for each in pair if each.stored_schema is not None]
-        return classes[0] == classes[-1] and pair[0].spec_options() == pair[1].spec_options()
+        is_alike = classes[0] == classes[-1] and pair[0].held_context == pair[1].held_context
+        return is_alike and pair[0].spec_options() == pair[1].spec_options()

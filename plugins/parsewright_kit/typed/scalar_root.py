@@ -12,13 +12,15 @@ from parsewright import (
     TruncatedReplyError,
 )
 from parsewright.language import WordPattern
-from parsewright.text import Answer, Candidate, blocks, unwrap
-from parsewright_kit.json import read_json
+from parsewright.text import Answer, Candidate, blocks, choose, is_labelled, unwrap
+from parsewright_kit.json import find_json, read_json
 from parsewright_kit.native import WRAPPER_KEY
 from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed.shapes import (
     Choice,
+    Items,
     Leaf,
+    Log,
     Nullable,
     Shape,
     Spelled,
@@ -26,6 +28,7 @@ from parsewright_kit.typed.shapes import (
     unwrapped,
 )
 
+_BETWEEN_OPTIONS = WordPattern(r" ?(?:[,;，、] ?(?:[:and:] )?|[:and:] ?)")
 _TAGGED = WordPattern(r"(?s)<([:answer:])>((?:(?!</\1>).)*+)</\1>")
 
 
@@ -65,6 +68,24 @@ def read_scalar(answer: Answer, shape: Shape, language: str) -> Candidate:
     return Candidate(*found.span, found.value, mends=found.mends)
 
 
+def read_field(text: str, shape: Shape, language: str | None) -> Any:
+    """A labelled value or a cell, as its field's shape reads it."""
+    root, answer = unwrapped(shape), Answer(text)
+    is_text = isinstance(root, Leaf) and str in root.types
+    if is_text or (type(root) is Shape and not text.startswith(("{", "[", "```"))):
+        return Scalar(text, None if isinstance(shape, Nullable) and text in ("", "null") else text)
+    if not text:
+        return None
+    if not is_scalar(root) and text.startswith(("{", "[", "```")):
+        return choose(answer, find_json(answer, exact=True), "JSON").value
+    bare = Scalar.untyped(text.strip("*`"))
+    shape.fit(bare, (), trial := Log())
+    if isinstance(root, Items) and is_scalar(root.rest) and (trial.problems or trial.mends):
+        return next((found.value for found in as_list(answer)), bare)
+    is_prose = trial.problems and language and is_scalar(root)
+    return read_scalar(answer, shape, language).value if is_prose and language else bare
+
+
 def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
     # Imported here, since most types are no scalar.
     from parsewright_kit.prose import Numbers, read_short_answer, yes_or_no
@@ -80,6 +101,23 @@ def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
         found = read_short_answer(answer, Numbers(integer=is_integer), language)
         found.value = Scalar.untyped(str(found.value))
     return found
+
+
+def as_options(answer: Answer, options: Shape) -> Iterator[Candidate]:
+    """Options in a row, if they are the whole answer or its labelled last line."""
+    text = answer.text.rstrip()
+    colon = max(text.rfind(":"), text.rfind("："))
+    start = colon + 1 if "\n" not in text[colon:] and is_labelled(text, colon + 1) else 0
+    if not isinstance(options, Choice) or "\n" in text[start:].strip():
+        return
+    row = unwrap(text[start:].strip("* "))
+    items = [Scalar.untyped(item) for item in _BETWEEN_OPTIONS.split(row)]
+    log = Log()
+    for item in items:
+        options.fit(item, (), log)
+    if not (log.problems or any(_BETWEEN_OPTIONS.search(str(each)) for each in options.options)):
+        answer.require_ending()
+        yield Candidate(start, len(text), items, mends=[Mend("list read from text", start)])
 
 
 def as_list(answer: Answer) -> Iterator[Candidate]:

@@ -1,18 +1,22 @@
 """The enum and boolean parsers."""
 
+from collections.abc import Sequence
 from enum import Enum
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
 
 from pydantic import Field, ValidationInfo, field_serializer, field_validator, model_validator
+from typing_extensions import TypeVar
 
 from parsewright import AnswerParser, Explanation, SpecError, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer
 from parsewright_kit.prose import Options, ShortAnswerParser, yes_or_no
 
+T = TypeVar("T", default=Any)
 
-class _ChoiceParser(ShortAnswerParser[Any]):
+
+class _ChoiceParser(ShortAnswerParser[T]):
     _judges_cut_replies: ClassVar[bool] = True
 
     @cached_property
@@ -27,7 +31,7 @@ class _ChoiceParser(ShortAnswerParser[Any]):
         return {reply: (self.results[index], is_mended) for reply, (index, is_mended) in replies}
 
     def read(self, answer: Answer) -> Explanation[Any]:
-        found = super().read(answer)
+        found: Explanation[Any] = super().read(answer)
         found.value = self.results[found.value]
         return found
 
@@ -36,7 +40,7 @@ class _ChoiceParser(ShortAnswerParser[Any]):
         return self._bare_replies.get(text) if type(text) is str else None
 
 
-class EnumOutputParser(_ChoiceParser):
+class EnumOutputParser(_ChoiceParser[T]):
     """Reads one option: a member of `enum`, or else one of `values`."""
 
     _type: ClassVar[str] = "enum"
@@ -46,6 +50,16 @@ class EnumOutputParser(_ChoiceParser):
     values: list[Any] = Field(default=[], validate_default=True)
     descriptions: list[str] | None = Field(default=None, exclude_if=lambda texts: texts is None)
     """One for each option. It is shown in the instructions, and accepted as the answer."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(self, *, enum: type[T], **options: Any) -> None: ...
+        @overload
+        def __init__(self, *, values: Sequence[T], **options: Any) -> None: ...
+        @overload
+        def __init__(self: "EnumOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self, **options: Any) -> None: ...
 
     @field_validator("enum", mode="before")
     @classmethod
@@ -101,7 +115,7 @@ class EnumOutputParser(_ChoiceParser):
         return "\n".join([self.wording("enum", options=separator.join(names)), *lines])
 
 
-class BooleanOutputParser(_ChoiceParser):
+class BooleanOutputParser(_ChoiceParser[bool]):
     """Reads yes or no, or another pair of words."""
 
     _type: ClassVar[str] = "boolean"

@@ -2,9 +2,10 @@
 
 import math
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, overload
 
 from pydantic import Field, model_validator
+from typing_extensions import TypeVar
 
 from parsewright import AnswerParser, Explanation, OutputParserException, SpecError, hookimpl
 from parsewright.errors import excerpt
@@ -13,8 +14,10 @@ from parsewright_kit.prose import Numbers, ShortAnswerParser
 
 Bound = int | float | None
 
+T = TypeVar("T", default=Any)
 
-class NumberOutputParser(ShortAnswerParser[Any]):
+
+class NumberOutputParser(ShortAnswerParser[T]):
     """Reads one number: a float, or with `integer` an int."""
 
     _type: ClassVar[str] = "number"
@@ -22,6 +25,16 @@ class NumberOutputParser(ShortAnswerParser[Any]):
     integer: bool = False
     minimum: Bound = Field(default=None, allow_inf_nan=False)
     maximum: Bound = Field(default=None, allow_inf_nan=False)
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self: "NumberOutputParser[int]", *, integer: Literal[True], **options: Any
+        ) -> None: ...
+        @overload
+        def __init__(self: "NumberOutputParser[float]", **options: Any) -> None: ...
+        def __init__(self, **options: Any) -> None: ...
 
     @model_validator(mode="after")
     def _check_bounds(self) -> Self:
@@ -34,7 +47,7 @@ class NumberOutputParser(ShortAnswerParser[Any]):
         return Numbers(integer=self.integer, top_score=self.maximum)
 
     def read(self, answer: Answer) -> Explanation[Any]:
-        found = super().read(answer)
+        found: Explanation[Any] = super().read(answer)
         digits, is_whole = found.value, found.value == found.value.to_integral_value()
         found.value = int(digits) if self.integer and is_whole else float(digits)
         if self.integer and not is_whole:

@@ -1,8 +1,18 @@
 """The parser that keeps a reply as it is."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
-from parsewright import NOTHING, AnswerParser, ChunkKind, Explanation, Follower, hookimpl
+from pydantic import Field
+
+from parsewright import (
+    NOTHING,
+    AnswerParser,
+    ChunkKind,
+    Explanation,
+    Follower,
+    hookimpl,
+    read_reply,
+)
 from parsewright.text import Answer
 
 # A follower's weight counts references, and one is as large as this many characters.
@@ -15,6 +25,12 @@ class StrOutputParser(AnswerParser[str]):
     _type: ClassVar[str] = "string"
     _aliases: ClassVar[tuple[str, ...]] = ("default",)
     _keeps_reasoning: ClassVar[bool] = True
+
+    on_cut: Literal["raise", "keep"] = Field(default="raise", exclude_if=lambda how: how == "raise")
+    """What to do with a message that the provider cut off."""
+
+    def _text_of(self, reply: Any) -> str:
+        return read_reply(reply) if self.on_cut == "keep" else super()._text_of(reply)
 
     def shortcut(self, text: str) -> tuple[str, bool]:
         return str(text), False

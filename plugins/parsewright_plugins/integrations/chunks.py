@@ -19,12 +19,13 @@ class Snapshots:
 
     def __init__(self, parser: BaseOutputParser[Any]) -> None:
         self.parser = parser
+        self._as_models: bool = getattr(parser, "streams_models", False)
 
     def read(self, chunks: Iterator[Any]) -> Iterator[Any]:
-        return self.parser.parse_stream(chunks)
+        return self.parser.parse_stream(chunks, partial_models=self._as_models)
 
     def aread(self, chunks: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        return self.parser.aparse_stream(chunks)
+        return self.parser.aparse_stream(chunks, partial_models=self._as_models)
 
     def feed(self, value: Any) -> Iterable[Any]:
         return [value]

@@ -23,12 +23,12 @@ def as_runnable(parser: BaseOutputParser[T]) -> "ParserRunnable[T]":
     return ParserRunnable(parser)
 
 
-class ParserRunnable(Runnable[Any, T]):
-    """Takes a reply, or `{"completion": reply, "prompt": prompt}`."""
+class Running(Runnable[Any, T]):
+    """LangChain's ways to run a step. It takes a reply, or `{"completion": …, "prompt": …}`."""
 
-    def __init__(self, parser: BaseOutputParser[T]) -> None:
-        self.parser = parser
-        self.name = parser.name or type(parser).__name__
+    @property
+    def _reader(self) -> BaseOutputParser[T]:
+        raise NotImplementedError
 
     @property
     def InputType(self) -> Any:
@@ -37,9 +37,6 @@ class ParserRunnable(Runnable[Any, T]):
     @property
     def OutputType(self) -> Any:
         return Any
-
-    def get_format_instructions(self) -> str:
-        return self.parser.get_format_instructions()
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> T:
         return self._call_with_config(self._parse, input, config, run_type="parser")
@@ -68,28 +65,28 @@ class ParserRunnable(Runnable[Any, T]):
         return self.atransform(_starting_with(input), config)
 
     def _parse(self, input: Any) -> T:
-        with _langchain_errors():
-            if _comes_with_prompt(input):
-                return self.parser.parse_with_prompt(*self._unpack(input))
-            return self.parser(input)
+        with langchain_errors():
+            if comes_with_prompt(input):
+                return self._reader.parse_with_prompt(*self._unpack(input))
+            return self._reader(input)
 
     async def _aparse(self, input: Any) -> T:
-        with _langchain_errors():
-            if _comes_with_prompt(input):
-                return await self.parser.aparse_with_prompt(*self._unpack(input))
-            return await self.parser.aparse(self.parser._text_of(input))
+        with langchain_errors():
+            if comes_with_prompt(input):
+                return await self._reader.aparse_with_prompt(*self._unpack(input))
+            return await self._reader.aparse(self._reader._text_of(input))
 
     def _unpack(self, input: Mapping[str, Any]) -> tuple[str, Any]:
-        return self.parser._text_of(input.get("completion")), input.get("prompt")
+        return self._reader._text_of(input.get("completion")), input.get("prompt")
 
     def _stream(self, inputs: Iterator[Any]) -> Iterator[T]:
         first: Any = next(inputs, "")
         chunks = chain([first], inputs)
-        if _comes_with_prompt(first):
+        if comes_with_prompt(first):
             yield self._parse(add(map(AddableDict, chunks)))
             return
-        chunker = CHUNKERS[self.parser.chunk_kind()](self.parser)
-        with _langchain_errors():
+        chunker = CHUNKERS[self._reader.chunk_kind()](self._reader)
+        with langchain_errors():
             for value in chunker.read(chunks):
                 yield from chunker.feed(value)
             yield from chunker.finish()
@@ -97,11 +94,11 @@ class ParserRunnable(Runnable[Any, T]):
     async def _astream(self, inputs: AsyncIterator[Any]) -> AsyncIterator[T]:
         first = await anext(inputs, "")
         chunks = _starting_with(first, inputs)
-        if _comes_with_prompt(first):
+        if comes_with_prompt(first):
             yield await self._aparse(add([AddableDict(chunk) async for chunk in chunks]))
             return
-        chunker = CHUNKERS[self.parser.chunk_kind()](self.parser)
-        with _langchain_errors():
+        chunker = CHUNKERS[self._reader.chunk_kind()](self._reader)
+        with langchain_errors():
             async for value in chunker.aread(chunks):
                 for chunk in chunker.feed(value):
                     yield chunk
@@ -109,7 +106,20 @@ class ParserRunnable(Runnable[Any, T]):
                 yield chunk
 
 
-def _comes_with_prompt(input: Any) -> bool:
+class ParserRunnable(Running[T]):
+    def __init__(self, parser: BaseOutputParser[T]) -> None:
+        self.parser = parser
+        self.name = parser.name or type(parser).__name__
+
+    @property
+    def _reader(self) -> BaseOutputParser[T]:
+        return self.parser
+
+    def get_format_instructions(self) -> str:
+        return self.parser.get_format_instructions()
+
+
+def comes_with_prompt(input: Any) -> bool:
     return isinstance(input, Mapping) and ("completion" in input or "prompt" in input)
 
 
@@ -121,7 +131,7 @@ async def _starting_with(first: Any, rest: AsyncIterator[Any] | None = None) -> 
 
 
 @contextmanager
-def _langchain_errors() -> Iterator[None]:
+def langchain_errors() -> Iterator[None]:
     try:
         yield
     except OutputParserException as error:
@@ -144,4 +154,6 @@ def _twin_class(kind: type) -> type[ValueError]:
         return _twin, (kind, error.args, vars(error))
 
     members = {"__reduce__": reduce, "__module__": kind.__module__}
-    return type(kind.__name__, (kind, exceptions.OutputParserException), members)
+    theirs = getattr(exceptions, kind.__name__, exceptions.OutputParserException)
+    bases = dict.fromkeys([kind, theirs, exceptions.OutputParserException])
+    return type(kind.__name__, tuple(bases), members)

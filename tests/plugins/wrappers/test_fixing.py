@@ -175,7 +175,7 @@ def test_a_cut_off_message_does_not_reach_a_child_that_cannot_tell(parse):
 def test_a_cut_off_fix_is_not_itself_fixed(parse):
     model = Script(CUT, GOOD)
     assert parse(OutputFixingParser.from_llm(model, PET, max_retries=2), BAD) == Pet(age=3)
-    assert model.questions[0] == model.questions[1]
+    assert model.questions[1].endswith(model.questions[0])
 
 
 @pytest.mark.parametrize("kind", RETRIERS)
@@ -224,7 +224,11 @@ def test_a_template_takes_only_the_known_variables(template):
 )
 def test_kinds_of_prompt(prompt):
     model = Script(GOOD)
-    RetryOutputParser.from_llm(model, PET, "{prompt}").parse_with_prompt(BAD, prompt)
+
+    def text_only(question: str):
+        return model(question)
+
+    RetryOutputParser.from_llm(text_only, PET, "{prompt}").parse_with_prompt(BAD, prompt)
     assert model.questions == ["human: Age?"]
 
 

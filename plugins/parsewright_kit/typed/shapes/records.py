@@ -17,6 +17,7 @@ SCHEMA_KEYWORDS |= {"properties", "$schema", "definitions"}
 
 @dataclass(eq=False)
 class Field:
+    name: str
     keys: list[str]
     """The keys that it is read from, the usual one first."""
     shape: Shape
@@ -65,7 +66,7 @@ class Record(Shape):
         by_key = self._by_key
         for key, member in value.items():
             here = (*path, key)
-            if member is None and self._stands_for_absent(by_key.get(key), log):
+            if member is None and self._stands_for_absent(self.field_for(key), log):
                 log.mends.append(("null as the default", here))
                 continue
             if known := by_key.get(key):
@@ -111,12 +112,12 @@ class Record(Shape):
         absent = [each for each in self.fields if not (each.is_required or each in given)]
         for key in (key for key in value if absent and not self.field_for(key)):
             inner = value[key] if isinstance(value[key], dict) else {}
-            meant = self._lookalikes(key) | {*map(self.field_for, inner)}
+            meant = self.lookalikes(key) | {*map(self.field_for, inner)}
             if wanted := next((each for each in absent if each in meant), None):
                 log.report(f"unknown key, which may stand for {wanted.keys[0]!r}", (*path, key))
 
     @cached_property
-    def _lookalikes(self) -> Callable[[str], set[Field]]:
+    def lookalikes(self) -> Callable[[str], set[Field]]:
         # The items of a list have the same keys over and over.
         return lru_cache(256)(
             lambda key: {each for each in self.fields if may_be_same(key, each.keys[0])}
@@ -147,7 +148,7 @@ class Record(Shape):
             log.report(f"expected an object with the keys {self._key_names()}, found {found}", path)
             return
         for each in self.fields:
-            if each.is_required and each not in given:
+            if each.is_required and each not in given and not log.is_full:
                 log.report(f"missing; expected {each.shape.expected}", (*path, each.keys[0]))
 
     def _key_names(self) -> str:

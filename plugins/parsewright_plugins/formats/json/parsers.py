@@ -1,12 +1,14 @@
 """JSON as plain data or as a typed value."""
 
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, overload
+
+from typing_extensions import TypeVar
 
 from parsewright import ChunkKind
 from parsewright_kit.typed import Fitter, JsonParser, TypedParser
 
-T = TypeVar("T")
+T = TypeVar("T", default=Any)
 
 
 class JsonOutputParser(JsonParser[Any], TypedParser[Any]):
@@ -22,9 +24,14 @@ class JsonOutputParser(JsonParser[Any], TypedParser[Any]):
     @cached_property
     def json_fitter(self) -> Fitter | None:
         target = self.pydantic_object
-        return (
-            None if target is None else Fitter.of(target, gives_data=True, rules=self.schema_rules)
-        )
+        return None if target is None else self.fitter_for(target, gives_data=True)
+
+    if TYPE_CHECKING:
+
+        def __init__(self, **options: Any) -> None: ...
+
+    def partial_view(self) -> None:
+        return None
 
     def chunk_kind(self) -> ChunkKind:
         return "patches" if self.diff else "snapshots"
@@ -39,6 +46,14 @@ class PydanticOutputParser(JsonParser[T], TypedParser[T]):
     """JSON as an instance of a pydantic model, or of any type that pydantic validates."""
 
     _type: ClassVar[str] = "pydantic"
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
+        @overload
+        def __init__(self: "PydanticOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self, **options: Any) -> None: ...
 
     @cached_property
     def json_fitter(self) -> Fitter:

@@ -78,6 +78,8 @@ class RegexParser(AnswerParser[dict[str, str]]):
     output_keys: list[str] = Field(min_length=1)
     default_output_key: str | None = None
     """The key that takes the whole reply when nothing matches. The others are then empty."""
+    default_is_extra: bool = Field(default=False, exclude_if=lambda is_extra: not is_extra)
+    """Whether that key may be one that `output_keys` lacks."""
 
     @field_validator("regex")
     @classmethod
@@ -91,7 +93,7 @@ class RegexParser(AnswerParser[dict[str, str]]):
         _check_groups(self._compiled, len(keys), "regex")
         if len(set(keys)) < len(keys):
             raise SpecError("each key may appear only once", ("output_keys",))
-        if default is not None and default not in keys:
+        if default is not None and default not in keys and not self.default_is_extra:
             reason = f"not one of output_keys; {did_you_mean(default, keys)}"
             raise SpecError(reason, ("default_output_key",))
         return self

@@ -2,15 +2,18 @@
 
 import builtins
 from abc import abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, cast, overload
 
 from pydantic import Field, ValidationInfo, field_validator
+from typing_extensions import TypeVar
 
 from parsewright import (
+    NOTHING,
     AnswerParser,
+    BadItem,
     Explanation,
     Follower,
     Mend,
@@ -31,6 +34,9 @@ from parsewright_plugins.formats.tools.items import ToolItemFollower
 
 _FORM = '<tool_call>{"name": string, "arguments": object}</tool_call>'
 
+T = TypeVar("T", default=Any)
+M = TypeVar("M")
+
 
 class _Arguments(JsonParser[Any], TypedParser[Any]):
     """Holds one tool's type, in code and in a spec."""
@@ -39,10 +45,7 @@ class _Arguments(JsonParser[Any], TypedParser[Any]):
 @dataclass(frozen=True)
 class _Tool:
     arguments: _Arguments
-
-    @cached_property
-    def name(self) -> str:
-        return self.arguments.outline(self.arguments.language).name
+    name: str
 
     def describe(self, language: str) -> str:
         outline = self.arguments.outline(language)
@@ -50,7 +53,7 @@ class _Tool:
         return f"{self.name}{about} {self.arguments.sketch(outline)}"
 
 
-class _ToolsParser(AnswerParser[Any]):
+class _ToolsParser(AnswerParser[T]):
     _judges_cut_replies: ClassVar[bool] = True
     _reads_calls: ClassVar[bool] = True
     _is_typed: ClassVar[bool] = False
@@ -74,10 +77,27 @@ class _ToolsParser(AnswerParser[Any]):
 
     def read(self, answer: Answer) -> Explanation[Any]:
         calls = find_calls(answer, self._names(), exact=self._is_typed)
-        results = [self._result(call, answer) for call in calls]
+        calls = [call for call in calls if self._is_wanted(call.name)]
+        if not calls:
+            raise answer.lacks("a call to the tool that key_name names")
+        results = [self._spared(call, answer) for call in calls]
         mends: list[Mend] = [mend for result in results for mend in result.mends]
         span = (results[0].span[0], results[-1].span[1])
         return Explanation(self._one_or_all([result.value for result in results]), span, mends)
+
+    def _is_wanted(self, name: str) -> bool:
+        return True
+
+    def _spared(self, call: Call, answer: Answer) -> Explanation[Any]:
+        try:
+            return self._result(call, answer)
+        except OutputParserException as error:
+            if not self.spares_items:
+                raise
+            return Explanation(BadItem(error), (call.arguments.start, call.arguments.end))
+
+    def sparing_items(self, at: tuple[str, ...]) -> Self:
+        return self if self.first_tool_only else self.marked_as_sparing()
 
     def asks_for_tag(self, name: str) -> bool:
         return name == "tool_call"
@@ -103,10 +123,16 @@ class _ToolsParser(AnswerParser[Any]):
         return api.ask_for_calls(self._schemas(), only_one=self.first_tool_only)
 
     def follow(self) -> Follower:
-        return ToolFollower(lambda calls: self._one_or_all([*map(self._as_data, calls)]))
+        def present(calls: list[Partial]) -> Any:
+            wanted = [self._as_data(call) for call in calls if self._is_wanted(call[0])]
+            return self._one_or_all(wanted) if wanted else NOTHING
+
+        return ToolFollower(present)
 
     def follow_items(self, at: tuple[str, ...]) -> Follower:
-        return Follower() if at or self.first_tool_only else ToolItemFollower(self.parse)
+        return (
+            Follower() if at or self.first_tool_only else ToolItemFollower(cast("Any", self.parse))
+        )
 
     def get_format_instructions(self) -> str:
         request, lines = self.wording("tools", form=_FORM), self._tool_lines()
@@ -120,13 +146,21 @@ class _ToolsParser(AnswerParser[Any]):
         return {"args": arguments, "type": name, **({"id": call_id} if self.return_id else {})}
 
 
-class JsonOutputToolsParser(_ToolsParser):
+class JsonOutputToolsParser(_ToolsParser[Any]):
     """Each call as `{"type": name, "args": {...}}`."""
 
     _type: ClassVar[str] = "json_tools"
 
     tools: list[str] | None = None
     """The names that may be called. By default, any."""
+    key_name: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    """If given, only this tool's calls count, and each is its bare arguments."""
+
+    def _is_wanted(self, name: str) -> bool:
+        return self.key_name in (None, name)
+
+    def _as_data(self, call: Partial) -> builtins.dict[str, Any]:
+        return call[2] if self.key_name and not self.return_id else super()._as_data(call)
 
     @field_validator("tools", mode="before")
     @classmethod
@@ -154,7 +188,7 @@ class JsonOutputToolsParser(_ToolsParser):
         return Explanation(value, (arguments.start, arguments.end), arguments.mends)
 
 
-class PydanticToolsParser(_ToolsParser):
+class PydanticToolsParser(_ToolsParser[T]):
     """Each call as an instance of the model that has the tool's name."""
 
     _type: ClassVar[str] = "pydantic_tools"
@@ -163,11 +197,38 @@ class PydanticToolsParser(_ToolsParser):
     readers: Annotated[list[Any], Field(alias="tools", min_length=1, exclude=True)]
     """Given as `tools`: model classes in code, JSON Schemas with a title in a spec."""
 
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self: "PydanticToolsParser[Any]", *, return_id: Literal[True], **options: Any
+        ) -> None: ...
+        @overload
+        def __init__(
+            self: "PydanticToolsParser[M]",
+            *,
+            tools: Sequence[type[M]],
+            first_tool_only: Literal[True],
+            **options: Any,
+        ) -> None: ...
+        @overload
+        def __init__(
+            self: "PydanticToolsParser[list[M]]", *, tools: Sequence[type[M]], **options: Any
+        ) -> None: ...
+        @overload
+        def __init__(self: "PydanticToolsParser[Any]", **options: Any) -> None: ...
+        def __init__(self, **options: Any) -> None: ...
+
+    def with_context(self, context: Any) -> Self:
+        readers = [_Tool(each.arguments.with_context(context), each.name) for each in self.readers]
+        return self.model_copy(update={"readers": readers})
+
     @field_validator("readers")
     @classmethod
     def _read_with_parsers(cls, tools: list[Any], info: ValidationInfo) -> list[Any]:
         options = ({"schema" if isinstance(t, dict) else "pydantic_object": t} for t in tools)
-        readers = [_Tool(_Arguments.model_validate(o, context=info.context)) for o in options]
+        parsers = [_Arguments.model_validate(each, context=info.context) for each in options]
+        readers = [_Tool(each, each.outline(each.language).name) for each in parsers]
         names = [reader.name for reader in readers]
         if "" in names or len(set(names)) < len(names):
             raise ValueError("each tool needs a title of its own")
@@ -203,11 +264,14 @@ class PydanticToolsParser(_ToolsParser):
             if isinstance(value, Untyped):
                 arguments.value[key] = value.for_field(is_text=fitter.is_text_field(key))
         try:
-            return fitter.fit_candidate(arguments, explaining=answer.explaining)
+            found = fitter.fit_candidate(arguments, explaining=answer.explaining)
         except OutputParserException as error:
             error.args = (f"in the arguments of {excerpt(call.name)}: {error.reason}",)
             error.offset = arguments.start if arguments.end else None
             raise
+        if self.return_id:
+            found.value = self._as_data((call.name, call.id, found.value))
+        return found
 
 
 def _name_of(tool: type) -> str:

@@ -1,8 +1,10 @@
 """XML replies, as nested data or as a typed value."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 from xml.etree.ElementTree import Element
+
+from typing_extensions import TypeVar
 
 from parsewright import ChunkKind, Explanation, Follower, OutputParserException, hookimpl
 from parsewright.errors import excerpt
@@ -19,8 +21,10 @@ from parsewright_plugins.formats.xml.follow import (
 from parsewright_plugins.formats.xml.sketch import sketch_lines
 from parsewright_plugins.formats.xml.typed import TypedDocuments
 
+T = TypeVar("T", default=Any)
 
-class XMLOutputParser(TypedParser[Any]):
+
+class XMLOutputParser(TypedParser[T]):
     """XML in LangChain's shape, in xmltodict's, or as an instance of `pydantic_object`."""
 
     _type: ClassVar[str] = "xml"
@@ -33,6 +37,14 @@ class XMLOutputParser(TypedParser[Any]):
     shape: Literal["langchain", "dict"] = "langchain"
     parser: Literal["defusedxml", "xml"] = "defusedxml"
     """LangChain's option. Either way, entity definitions are refused."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
+        @overload
+        def __init__(self: "XMLOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
         if self.pydantic_object is None:

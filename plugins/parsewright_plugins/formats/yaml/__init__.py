@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, overload
+
+from typing_extensions import TypeVar
 
 from parsewright import hookimpl
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed import Outline, TypedParser
 from parsewright_plugins.formats.yaml.find import YamlFinder
 
-T = TypeVar("T")
+T = TypeVar("T", default=Any)
 
 
 class YamlOutputParser(TypedParser[T]):
@@ -18,6 +20,14 @@ class YamlOutputParser(TypedParser[T]):
     _type: ClassVar[str] = "yaml"
     _syntax: ClassVar[str] = "YAML"
     _request: ClassVar[str] = "yaml"
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
+        @overload
+        def __init__(self: "YamlOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
         return YamlFinder(answer, self.fitter).candidates()

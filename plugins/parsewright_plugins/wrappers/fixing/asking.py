@@ -12,7 +12,7 @@ def is_model(llm: Any) -> bool:
     return callable(getattr(llm, "invoke", llm))
 
 
-def ask(llm: Any, question: str) -> Step:
+def ask(llm: Any, question: str | list[Any]) -> Step:
     call = getattr(llm, "invoke", llm)
 
     def wait() -> Any:

@@ -1,12 +1,12 @@
 """What a model is told when it is asked again."""
 
 import json
-from collections.abc import Mapping
 from string import Formatter
 from typing import Any
 
-from parsewright import ToolCall
+from parsewright import Attempt, ToolCall
 from parsewright.errors import did_you_mean, excerpt
+from parsewright_plugins.wrappers.fixing.chat import member
 
 VARIABLES = ("instructions", "completion", "error", "prompt")
 
@@ -71,8 +71,8 @@ def _message_text(message: Any) -> str:
         case (role, content):
             pass
         case _:
-            role = _member(message, "role") or _member(message, "type")
-            content = _member(message, "content")
+            role = member(message, "role") or member(message, "type")
+            content = member(message, "content")
     blocks = content if isinstance(content, list) else [content or ""]
     return f"{role}: " + "\n".join(map(_block_text, blocks))
 
@@ -80,8 +80,11 @@ def _message_text(message: Any) -> str:
 def _block_text(block: Any) -> str:
     if isinstance(block, str):
         return block
-    return str(_member(block, "text") or f"[{_member(block, 'type')}]")
+    return str(member(block, "text") or f"[{member(block, 'type')}]")
 
 
-def _member(source: Any, name: str) -> Any:
-    return source.get(name) if isinstance(source, Mapping) else getattr(source, name, None)
+def failures_text(attempts: list[Attempt], *, with_errors: bool) -> str:
+    return "\n".join(
+        f"{number}. {excerpt(reply, 1000)}" + (f": {error}" if with_errors else "")
+        for number, (reply, error) in enumerate(attempts, 1)
+    )
