@@ -97,3 +97,14 @@ def test_doubling_definitions_load(wrap):
 def test_what_is_refused(schema, reason):
     with pytest.raises(pw.SpecError, match=reason):
         pw.load({"_type": "json", "schema": schema})
+
+
+def test_a_deep_union_is_told_apart_by_its_constants():
+    def node(op, **fields):
+        return {"properties": {"op": {"const": op}, **fields}, "required": ["op", *fields]}
+
+    args = {"type": "array", "items": {"$ref": "#/$defs/e"}}
+    members = [*(node(op, args=args) for op in ("and", "or", "not")), node("leaf", n=INT)]
+    schema = field({"$ref": "#/$defs/e"}, **{"$defs": {"e": {"anyOf": members}}})
+    reply = '{"a": ' + '{"op": "not", "args": [' * 40 + '{"op": "leaf", "n": "1"}' + "]}" * 40 + "}"
+    assert "n=1" in repr(pw.load({"_type": "pydantic", "schema": schema}).parse(reply))

@@ -93,7 +93,8 @@ def _chunks(file: Any) -> Iterator[Chunk]:
     """Whole lines, as many as have arrived."""
     source = gzip.open(file) if str(getattr(file, "name", "")).lower().endswith(".gz") else file  # noqa: SIM115 (click closes the file)
     is_pipe = _status(file) is None
-    first_line, unfinished = 1, []
+    first_line = 1
+    unfinished: list[bytes] = []
     while data := (source.read1 if is_pipe else source.read)(_CHUNK_BYTES):
         head, newline, tail = data.rpartition(b"\n")
         if newline:

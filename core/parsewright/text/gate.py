@@ -28,6 +28,9 @@ class ReasoningGate:
 
     def filter(self, text: str, in_data: Callable[[], bool]) -> Iterator[str | None]:
         """Yield the answer's pieces, and None where all before turns out to be reasoning."""
+        if self.lets_pass is not _never and not self._markers.may_begin(text):
+            yield text
+            return
         if self._opening is not None and self._opens_preamble(opening := self._opening + text):
             yield None
             text, self._held, self._shown = opening, "", 0

@@ -1,7 +1,7 @@
 """Every model family's markers, as one search."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -43,6 +43,12 @@ class Markers:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.source)
+
+    @cached_property
+    def may_begin(self) -> Callable[[str], object]:
+        """Finds the first two characters of any marker, or the first at the end of a text."""
+        pairs = [pieces[:2] for pieces in self._pieces.values()]
+        return re.compile(any_of([*pairs, *([first, r"\Z"] for first, _ in pairs)])).search
 
     @cached_property
     def by_initial(self) -> dict[str, re.Pattern[str]]:

@@ -47,8 +47,10 @@ _DOUBTFUL = re.compile(
     rf"|(?<={_DRIVE}\\)[bfnrt][a-z]|{_SHARE})"
 )
 _COMMAND = re.compile(
-    rf"(?:{_NEVER_TEXT}|(?P<hardly>{_HARDLY_TEXT})|(?P<short>{_MAY_BE_TEXT})){_END}"
+    rf"\\(?:{_NEVER_TEXT}|(?P<hardly>{_HARDLY_TEXT})|(?P<short>{_MAY_BE_TEXT})){_END}"
 )
+
+_VALID_STEP = re.compile(r"\\(?:[bfrtuxU_/\\]|n[a-z])")
 
 _HEX = "[0-9a-fA-F]"
 _JSON_ESCAPE = rf"""u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|["'\\/_bfnrt]"""
@@ -106,20 +108,25 @@ def unescape(raw: str, *, python: bool = False) -> tuple[str, StringMend | None]
 def _literal_backslashes(raw: str, backslashes: list[re.Match[str]]) -> Iterator[int]:
     """The offset of each backslash that is no escape."""
     invalid = {found.start() for found in backslashes if found[1] is None}
-    in_paths = set(_in_paths(raw, invalid))
-    doubles = _DOUBLED.search(raw, 1 if 0 in in_paths else 0) is not None
-    in_maths = {
-        offset
-        for found in _MATHS.finditer(raw)
-        for offset in range(*found.span(found.lastindex or 0))
+    is_share = raw.startswith("\\\\") and 0 in _in_paths(raw, invalid)
+    doubles = _DOUBLED.search(raw, is_share) is not None
+    found_commands = [*_COMMAND.finditer(raw)]
+    has_short = any(command["short"] for command in found_commands)
+    maths = (
+        [found.span(found.lastindex or 0) for found in _MATHS.finditer(raw)] if has_short else []
+    )
+    in_maths = {offset for span in maths for offset in range(*span)}
+    starts = {found.start() for found in backslashes}
+    commands = {
+        command.start()
+        for command in found_commands
+        if command.start() in starts
+        and not (doubles and not invalid and command.lastgroup)
+        and not (command["short"] and command.start() not in in_maths)
     }
-    commands = set()
-    for found in backslashes:
-        if command := _COMMAND.match(raw, found.start() + 1):
-            is_escape = (doubles and not invalid and command.lastgroup) or (
-                command["short"] and found.start() not in in_maths
-            )
-            commands |= set() if is_escape else {found.start()}
+    # A path matters only if it has a step that would otherwise be read as an escape.
+    steps = {found.start() for found in _VALID_STEP.finditer(raw)} - commands
+    in_paths = set(_in_paths(raw, invalid) if steps else ())
     yield from invalid | commands | in_paths
     if (invalid or commands) and not doubles:
         # Where nothing was doubled, these belong to the LaTeX or the pattern too.

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import chain
 from string import ascii_lowercase
 
 from parsewright.language import language_codes, phrases
@@ -30,18 +31,16 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
     words, a language must know at least `least`.
     """
     speakers = _speakers()
-    known: Counter[str] = Counter()
-    words = recognised = 0
-    for word in set(_WORD.findall(text)) - {""}:
-        codes = speakers.get(word.lower(), ())
-        known.update(codes)
-        recognised += bool(codes)
-        # Names and variables tell nothing against a language.
-        words += not (word[0].isupper() or (len(word) < 2 and word.isascii()))
+    distinct = set(_WORD.findall(text)) - {""}
+    spoken = [*filter(None, map(speakers.get, map(str.lower, distinct)))]
+    # Names and variables tell nothing against a language.
+    words = sum(not word[0].isupper() for word in distinct.difference(ascii_lowercase))
+    own = sum(preferred in codes for codes in spoken)
+    known = {preferred: own} if own == len(spoken) else Counter(chain.from_iterable(spoken))
     most = max(known.values(), default=0)
     if most < words * _LEAST_SHARE or (most < least and words > most + (least < 3)):
         return []
-    if known[preferred] == recognised:
+    if own == len(spoken):
         return [preferred]
     tied = (code for code, count in known.items() if count == most)
     return sorted(tied, key=lambda code: (code != preferred, code))

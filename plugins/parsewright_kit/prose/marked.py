@@ -91,12 +91,12 @@ def _read(passage: Passage, marker: Marker) -> _Slot:
     sentences = [each for each in passage.part(start, end).sentences() if each.text.strip(":：")]
     if not sentences:
         return slot
-    first, judge = sentences[0], passage.judge_at(start, passage.text[marker.start : start])
+    first, label = sentences[0], passage.text[marker.start : start]
     try:
-        found = (
+        found = first.mentions and (
             Assertion(first.mentions[0], True)
             if first.is_only_value
-            else judge.asserted(first, is_slot=True)
+            else passage.judge_at(start, label).asserted(first, is_slot=True)
         )
         if len(sentences) > 1 and all(each.is_only_value for each in sentences[:2]):
             agreed([each.mentions[0] for each in sentences[:2]])

@@ -74,6 +74,8 @@ class Compiler:
         self.has_open_records = False
         self.drops_keys = False
         self.has_floats = False
+        self.is_recursive = self.has_unions = False
+        self.most_fields = 0
         self.titles: set[str] = set()
         self.text_fields: dict[str, bool] = {}
         """Whether every field with a folded key is a string."""
@@ -140,6 +142,8 @@ class Compiler:
         if ref not in self._shapes:
             self._shapes[ref] = later = Wrapper("an object")
             self._shapes[ref] = later.inner = self.compile(self.definitions[ref], config)
+        elif isinstance(shape := self._shapes[ref], Wrapper) and type(shape.inner) is Shape:
+            self.is_recursive = True
         return self._shapes[ref]
 
     def _part(self, node: Node, key: str, config: Node) -> Shape:
@@ -178,6 +182,7 @@ class Compiler:
             for key in map(conversions.fold, keys):
                 self.text_fields[key] = self.text_fields.get(key, True) and is_text
         self.minds_unknown_keys |= all(each.keys[0] in SCHEMA_KEYWORDS for each in fields)
+        self.most_fields = max(self.most_fields, len(fields))
         extra = node.get("extra_behavior") or config.get("extra_fields_behavior")
         self.has_open_records |= extra == "allow"
         self.drops_keys |= extra in (None, "ignore")
@@ -186,7 +191,7 @@ class Compiler:
     def _union(self, node: Node, config: Node) -> Shape:
         members = [self.compile(choice, config) for choice in choices_of(node)]
         if not all(isinstance(each, Leaf | Choice) for each in members):
-            self.minds_unknown_keys, self.is_plain_data = True, False
+            self.minds_unknown_keys, self.is_plain_data, self.has_unions = True, False, True
         return Union(" or ".join(dict.fromkeys(m.expected for m in members)), members=members)
 
 

@@ -1,6 +1,7 @@
 """The fast path of fitting: hands JSON that needs no conversion straight to pydantic."""
 
 import json
+import math
 import re
 from typing import Any
 
@@ -14,15 +15,8 @@ TYPE_NAME = "string"
 """What a model writes for each value when it copies the instructions."""
 _QUOTED_TYPE_NAME = f'"{TYPE_NAME}"'
 
-# With each digit as 0, two quick searches find any number that a float may not hold.
-_NUMBER_SHAPES = bytes(
-    {
-        **dict.fromkeys(b"0123456789+", ord("0")),
-        **dict.fromkeys(b"eE", ord("e")),
-        ord("."): ord("."),
-    }.get(byte, ord(" "))
-    for byte in range(256)
-)
+_WIDE = 100
+_MOST_COPIED = 2_000_000
 
 Validated = tuple[Any, bool] | None
 """The value and whether keys were ignored. After None, the shapes do the work."""
@@ -42,7 +36,8 @@ class DirectValidation:
         self._validator = validator
         self._gives_data = gives_data
         self._is_plain_data = notes.is_plain_data and not gives_data
-        self._has_floats = notes.has_floats
+        # For each field that is missing, pydantic keeps a copy of the object that lacks it.
+        self._longest = _MOST_COPIED // notes.most_fields if notes.most_fields > _WIDE else math.inf
         self._lax_spelling = (
             re.compile("|".join(notes.lax_spellings)) if notes.lax_spellings else None
         )
@@ -101,9 +96,5 @@ class DirectValidation:
             return None
 
     def _may_be_misread(self, source: str) -> bool:
-        if self._lax_spelling and self._lax_spelling.search(source):
-            return True
-        if not self._has_floats:
-            return False
-        shapes = source.encode("ascii", "ignore").translate(_NUMBER_SHAPES)
-        return b" 0000000000000000" in shapes or b"0e000" in shapes
+        is_lax = self._lax_spelling and self._lax_spelling.search(source)
+        return bool(is_lax) or len(source) > self._longest

@@ -43,6 +43,7 @@ from parsewright_kit.typed.shapes import (
     is_schema,
     unwrapped,
 )
+from parsewright_kit.typed.tuning import validator_of, with_exact_floats, with_tags
 
 if TYPE_CHECKING:
     from parsewright_kit.typed.stored.rules import SchemaRules
@@ -92,11 +93,15 @@ class Fitter:
             key: is_text and key not in compiler.titles
             for key, is_text in compiler.text_fields.items()
         }
+        if compiler.is_recursive and compiler.has_unions:
+            node = with_tags(node, compiler.definitions)
+            validator = validator_of(node)
+        quick = validator_of(with_exact_floats(node)) if compiler.has_floats else validator
         self._validator: SchemaValidator = validator
         self._has_raw_validators = compiler.has_raw_validators
         self._minds_unknown_keys = compiler.minds_unknown_keys and not compiler.has_open_records
         self.direct = DirectValidation(
-            node, validator, compiler, gives_data=gives_data, rules=rules
+            self.node, quick, compiler, gives_data=gives_data, rules=rules
         )
 
     @classmethod

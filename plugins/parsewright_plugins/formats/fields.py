@@ -86,6 +86,18 @@ class FieldsOutputParser(TypedParser[T]):
         if label["bold"] and label[0].count(label["bold"]) == 1:
             lines[0] = lines[0].rstrip().removesuffix(label["bold"])
         try:
+            # After a finished sentence, a line such as "Note: …" goes on with the text.
+            other = _LABEL.match(lines[1]) if len(lines) > 1 and label["name"] else None
+            is_alike = (
+                other
+                and other["name"]
+                and other["bold"] == label["bold"]
+                and lines[1][0] not in " -*•0123456789"
+            )
+            if is_alike and lines[0][-1:].isalnum() and self.fitter.is_text_field(key):
+                raise AmbiguousReplyError(
+                    f"{excerpt(lines[1])} may be more of it, or another field"
+                )
             if any(map(retractions.RETRACTION.match, lines[1:])) and not self.fitter.is_text_field(
                 key
             ):
@@ -128,6 +140,9 @@ def _name(label: re.Match[str]) -> str:
 
 
 def _is_sign_off(lines: list[str]) -> bool:
+    """Whether the last line takes leave, or is a label that a stop string left empty."""
+    if (label := _LABEL.fullmatch(lines[-1].rstrip())) and label["name"]:
+        return True
     return not lines[-2].strip() and words.SIGN_OFF.match(lines[-1]) is not None
 
 

@@ -198,12 +198,17 @@ class ChainAsModel:
         self._is_legacy = is_legacy and hasattr(chain, "run")
 
     def invoke(self, values: dict[str, str]) -> Any:
-        return self._chain.run(**values) if self._is_legacy else self._chain.invoke(values)
+        return _as_reply(
+            self._chain.run(**values) if self._is_legacy else self._chain.invoke(values)
+        )
 
     async def ainvoke(self, values: dict[str, str]) -> Any:
-        return await (
-            self._chain.arun(**values) if self._is_legacy else self._chain.ainvoke(values)
-        )
+        reply = self._chain.arun(**values) if self._is_legacy else self._chain.ainvoke(values)
+        return _as_reply(await reply)
+
+
+def _as_reply(result: Any) -> Any:
+    return result if isinstance(result, BaseMessage) else str(result)
 
 
 def _ours(error: exceptions.OutputParserException) -> OutputParserException:

@@ -32,6 +32,7 @@ class Table:
         self._is_column = is_column
         self._delimiter = ""
         self._is_framed = self._is_apart = self._is_over = self._has_rows = False
+        self._is_spaced = self._was_bold = False
         self._above = ""
         self._position = 0
         self._open_row: list[str] = []
@@ -78,6 +79,7 @@ class Table:
                 if len(set(names)) < len(names):
                     raise AmbiguousReplyError("two columns have one name", offset=start)
                 self.columns, self._delimiter = names, delimiter
+                self._is_spaced = f"{delimiter} " in header
                 self._is_framed = delimiter == "|" and header.rstrip().endswith("|")
                 self.start = start if self._is_column else max(0, start - len(above) - 1)
                 return not self._is_column
@@ -106,11 +108,15 @@ class Table:
         is_rule = self._delimiter == "|" and _RULE.fullmatch(text) and "---" in text
         if self._is_over or is_header or is_rule:
             raise AmbiguousReplyError("expected one table, found more rows after it", offset=start)
-        self._is_apart, self._has_rows = False, True
+        is_bold = all(cell.startswith("**") for cell in cells if cell)
+        stands_out = is_bold and self._has_rows and not self._was_bold and any(cells)
+        self._is_apart, self._has_rows, self._was_bold = False, True, is_bold
         if self._is_framed and not text.rstrip().endswith("|"):
             yield self._bad(start, text, "the row is cut off:", TruncatedReplyError)
         elif len(cells) != len(self.columns):
             yield self._bad(start, text, f"expected {len(self.columns)} cells, found {len(cells)}:")
+        elif stands_out:
+            yield self._bad(start, text, "this may be a row, or a total:", AmbiguousReplyError)
         elif _LEFT_OUT.issuperset(cells):
             yield self._bad(start, text, "rows are left out at")
         else:
@@ -121,7 +127,8 @@ class Table:
         if self._delimiter == "|" and (self._is_framed or len(self.columns) > 1):
             return "|" not in text and bool(self._is_apart or words.CHATTER.match(text))
         is_sentence = _SENTENCE.search(text.rstrip()) and " " in text
-        if not (self._is_apart and is_sentence):
+        is_unlike_header = not self._is_spaced and f"{self._delimiter} " in text
+        if not (is_sentence and (self._is_apart or is_unlike_header)):
             return self._delimiter not in text and bool(self._is_over or words.SIGN_OFF.match(text))
         # A sentence has a space after each of its commas.
         is_spaced = self._delimiter not in text.replace(f"{self._delimiter} ", "")
@@ -130,7 +137,9 @@ class Table:
             raise AmbiguousReplyError(
                 "this line may be a row, or a remark", offset=self._position - 1
             )
-        return is_spaced
+        return is_spaced and (
+            self._is_apart or could_be_row or words.CHATTER.match(text) is not None
+        )
 
     def _bad(
         self,
