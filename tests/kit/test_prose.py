@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import parsewright as pw
-from parsewright.language import language_codes, wording
+from parsewright.language import WordPattern, language_codes, phrases, wording
+from parsewright_kit.prose.search import WordSearch
 from parsewright_plugins.languages import en
 from strategies import outcome, seeded
 
@@ -119,3 +120,10 @@ def test_each_language_has_every_text_with_its_variables(code):
         text = wording(code, name)
         assert text != english or name == "outline.optional"
         assert variables(text) == variables(english) or name == "outline.as above"
+
+
+@given(st.lists(st.sampled_from(["answer", "Score", "SCORES", ":", " ", "x", "é", "’", "1", "_"])))
+def test_a_word_search_finds_what_its_pattern_does(pieces):
+    pattern, text = WordPattern("[:answer scores:]:?"), "".join(pieces)
+    found = WordSearch(pattern, phrases("answer scores")).finditer(text, 0, len(text))
+    assert [each.span() for each in found] == [each.span() for each in pattern.finditer(text)]

@@ -1,14 +1,16 @@
 """Finds the markers that announce an answer: tags, boxes and labels."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
+from parsewright_kit.prose.search import WordSearch
 
 _NAME_PARTS = "final qualifiers answer verdicts option_names"
+_NAMES = "answer verdicts scores overall topics option_names"
 _REACH = 100
 _LONGEST_SLOT = 400
 _BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"
@@ -43,17 +45,18 @@ class Marker(NamedTuple):
 
 
 class _Labels:
-    def __init__(self, names: str, spoken: str) -> None:
+    def __init__(self, names: str, spoken: str, openers: Iterable[str] = ()) -> None:
         """Any of `names` counts before a colon, and one of `spoken` before "is" too."""
         qualifiers = rf"(?:[:articles {_NAME_PARTS}:][ '*_]*+)*"
         self.qualified = WordPattern(rf"(?P<before>{qualifiers})\Z")
-        self.label = WordPattern(
+        label = WordPattern(
             rf"(?P<name>{names})(?P<after>(?: ?[:{_NAME_PARTS}:]){{0,2}})"
             r"(?:(?P<closer>[>\]】])[*:：]*+"
             r"|(?P<heading>[*_ \r]*+(?=\n))"
             r"|(?: [:about:](?: [\w'’-]++){1,12}?)??(?: ?[(（][^()（）\n]{1,40}[)）])?[*_\"']*+"
             r"(?: ?(?P<colon>[:：]|=(?!=)| [-–—] )|,? ?(?P<copula>[:copulas topic_marks:])))"
         )
+        self.label = WordSearch(label, openers)
         self.spoken = WordPattern(spoken)
 
 
@@ -70,7 +73,7 @@ _SPOKEN = (
 @from_plugins
 def _labels(label: str | None) -> _Labels:
     if label is None:
-        return _Labels("[:answer verdicts scores overall topics option_names:]", _SPOKEN)
+        return _Labels(f"[:{_NAMES}:]", _SPOKEN, phrases(_NAMES))
     name = rf"(?<![^\W_])(?i:{re.escape(label)})" if label.isascii() else f"(?i:{re.escape(label)})"
     return _Labels(name, name)
 
