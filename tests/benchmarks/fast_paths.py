@@ -39,8 +39,8 @@ SWITCHES = {
     "Inner quotes escaped": [without_mend("decode_with_quotes_escaped")],
     "One slip reread": [without_mend("decode_with_members_reread")],
     "Sound stretches": [giving(f"{FAST}.sound_stretches.SoundStretches.at", None)],
-    "Direct validation": [giving(f"{TYPED}.from_{each}", pw.NOTHING) for each in ("data", "text")],
-    "Keys counted": [giving(f"{TYPED}.from_text", pw.NOTHING)],
+    "Direct validation": [giving(f"{TYPED}.from_{each}", None) for each in ("data", "text")],
+    "Keys counted": [giving(f"{TYPED}.from_text", None)],
     "A lone XML element": without_shortcut(pw.XMLOutputParser),
     "A clean list": without_shortcut(
         pw.CommaSeparatedListOutputParser, pw.NumberedListOutputParser

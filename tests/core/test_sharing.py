@@ -3,11 +3,14 @@
 import copy
 import json
 import pickle
+from types import SimpleNamespace
 
 import pytest
 from pydantic import BaseModel, Field, create_model
 
 import parsewright as pw
+from parsewright_kit.patterns import find_all
+from processes import cli
 
 YES = {"_type": "boolean"}
 
@@ -130,3 +133,24 @@ def test_every_fault_has_its_line(tmp_path):
     ) as caught:
         pw.load_dir(tmp_path)
     assert sorted(fault.line for fault in caught.value.faults) == [2, 3, 5, 6]
+
+
+def test_check_takes_a_folder(tmp_path):
+    write(tmp_path, a_dot_json=json.dumps(YES), b_dot_yaml="_type: number\nminimun: 1\nlabl: x")
+    result = cli("check", str(tmp_path))
+    assert (result.exit_code, result.stdout.count(": ok"), result.stderr.count("(line")) == (
+        2,
+        1,
+        2,
+    )
+
+
+def test_other_threads_do_not_use_up_a_patterns_time():
+    found = iter([TimeoutError(), ["match"]])
+
+    def finditer(text, timeout):
+        if isinstance(outcome := next(found), Exception):
+            raise outcome
+        return outcome
+
+    assert find_all(SimpleNamespace(finditer=finditer), "text") == ["match"]

@@ -83,6 +83,7 @@ WORDS = {
     "listing": "sind, umfassen",
     "introducing": "folgende(n|), folgt",
     "and_more": "unter anderem, und (viele|) (mehr|weitere)",
+    "totals": "gesamt, summe",
     "farewells": "ich hoffe, viel (spaß|erfolg)",
     "nothing": "keine, nichts, unbekannt",
     "no_items": "keine (ahnung|angabe|angaben)",

@@ -177,6 +177,7 @@ WORDS = {
     "and_more": """among(st|) other(s| things), and (many|a few|several|) (more|others), enjoy!,
         (just|) to name (just|but|) a few, for (example|instance),
         in (that|no particular) order, respectively""",
+    "totals": "(grand |sub|)total(s|)",
     "farewells": "(i|) hope (this|that|it|these) help(s|), let me know, feel free, good luck",
     "valedictions": "(best|kind|warm) regards, sincerely, cheers",
     "remarks": "(they|these|those|each|all) *",

@@ -81,6 +81,7 @@ WORDS = {
     "listing": "son, incluyen",
     "introducing": "siguiente(s|), continuación, tienes",
     "and_more": "entre otr(o|a)s, y (muchos|muchas|) más",
+    "totals": "(sub|)total(es|)",
     "farewells": "espero que, buena suerte",
     "nothing": "ningun(o|a), nada, desconocido",
     "no_items": "no (hay|sé|se encontr*)",

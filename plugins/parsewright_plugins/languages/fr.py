@@ -82,6 +82,7 @@ WORDS = {
     "listing": "sont, comprennent",
     "introducing": "suivant(s|es|e|), voici",
     "and_more": "entre autres, et bien (plus|d'autres)",
+    "totals": "(sous-|)total, totaux",
     "farewells": "j'espère, bonne chance, n'hésitez pas",
     "valedictions": "cordialement",
     "nothing": "aucun(e|), rien, inconnu",

@@ -12,6 +12,7 @@ WORDS = {
     "others": "生徒, 模範",
     "option_names": "選択肢",
     "asides": "確信度, 確率",
+    "totals": "合計, 小計",
     "final": "最終(的な|), 訂正後の",
     "qualifiers": "正しい, 私の",
     "question": "質問, 問題",

@@ -12,6 +12,7 @@ WORDS = {
     "others": "학생, 모범",
     "option_names": "선택지, 보기",
     "asides": "확신도, 확률",
+    "totals": "합계, 총계",
     "final": "최종, 수정된",
     "qualifiers": "올바른",
     "question": "질문, 문제",

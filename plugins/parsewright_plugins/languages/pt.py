@@ -79,6 +79,7 @@ WORDS = {
     "listing": "são, incluem",
     "introducing": "seguinte(s|), seguir, segue(m|)",
     "and_more": "entre outr(o|a)s, e muito mais",
+    "totals": "(sub|)total",
     "farewells": "espero (que|ter), boa sorte",
     "nothing": "nenhum(a|), nada, desconhecido",
     "no_items": "não (há|sei|encontr*)",

@@ -90,6 +90,7 @@ WORDS = {
     "listing": "分别(是|为), 包(括|含), (例|比)如",
     "introducing": "如下, 以下",
     "and_more": "等等",
+    "totals": "合计, 总计, 小计",
     "farewells": "希望(这|对|能)",
     "remarks": "都, 这些, 它们",
     "nothing": "无, 暂无, 未知",

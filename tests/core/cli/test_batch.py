@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import signal
@@ -201,14 +202,16 @@ def test_a_failed_write_keeps_the_earlier_output():
 
 @posix_only
 @pytest.mark.parametrize("jobs", ["1", "2"])
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_an_interrupted_run_keeps_the_earlier_output(name, jobs):
     Path("out.jsonl").write_text("earlier")
     with subprocess.Popen(
         [*COMMAND, "batch", "boolean", "-", "--field", "0", "-o", "out.jsonl", "--jobs", jobs],
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [
+            signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGHUP)
+        ],
     ) as process:
         # This is more than a pipe holds, so the run is under way once it is written.
         process.stdin.write(b'["yes", "%s"]\n' % (b"x" * 1000) * 3000)
@@ -234,3 +237,19 @@ def test_a_terminal_shows_progress():
     os.close(screen)
     os.close(terminal)
     assert b"0%|" in shown
+
+
+def test_a_gzipped_file():
+    Path("in.jsonl.gz").write_bytes(packed := gzip.compress(b'["yes"]\n["no"]'))
+    assert cli("batch", "boolean", "in.jsonl.gz", "--field", "0").stdout.count("value") == 2
+    Path("in.jsonl.gz").write_bytes(packed[:-9])
+    assert "not a whole gzip" in cli("batch", "boolean", "in.jsonl.gz", "--field", "0").stderr
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_line_from_a_slow_pipe_is_answered_at_once(jobs):
+    command = [*COMMAND, "batch", "boolean", "-", "--field", "0", "--jobs", jobs]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(b'["yes"]\n')
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["value"] is True

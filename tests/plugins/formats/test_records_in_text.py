@@ -46,7 +46,7 @@ def test_code_is_as_written(reply, code):
     "reply",
     [
         "Sure:\n```csv\nItem,Qty\n007,2\ntar,\n```\nEnjoy, and good luck!",
-        "\ufeffITEM\tQTY\r\n\r\n007\t2\r\n\r\ntar\t1\r\n",
+        "\ufeffITEM\tQTY\r\n\r\n007\t2\r\n\t\r\ntar\t1\r\n",
         "item | qty\n--- | ---\n007 | **2**\ntar | 1\n\nThat is all.",
         '{"result": [{"item": "007", "qty": 2}, {"item": "tar"}]}',
         'Rows:\n{"item": "007", "qty": 2}\n{"item": "tar"}',
@@ -65,6 +65,7 @@ def test_rows_in_any_layout(reply):
         "| item | qty |\n|-|-|\n| rope | 1",
         "| item | qty |\n|-|-|\n| a | 1 |\n\nAnd:\n\n| item | qty |\n|-|-|\n| b | 2 |",
         "item,qty\nrope,1\n...",
+        "item,qty\nrope,1\nTotal,1",
         "I cannot list them.",
     ],
 )

@@ -138,6 +138,33 @@ def test_the_example_asks_streams_and_retries():
     assert "{'name': 'Na'}" in output
 
 
+RECEIPT = '{"shop": "%s", "lines": [], "total": 4}'
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second", "printed"),
+    [
+        (
+            "receipt",
+            streamed(chunks(RECEIPT % "Made up")),
+            RECEIPT % "Corner Bakery",
+            "Corner Bakery 4.0",
+        ),
+        (
+            "judge",
+            whole(completion("Score: 9\nReason: ok")),
+            "Score: 5\nReason: ok",
+            "score=5 reason='ok'",
+        ),
+    ],
+)
+def test_the_applications_ask_again(name, first, second, printed):
+    example = Path(__file__).parents[3] / f"docs/examples/{name}.py"
+    with serve(first, whole(completion(second))) as server:
+        output = subprocess.check_output([sys.executable, example, server.url, "m"], text=True)
+    assert output.splitlines()[-1] == printed
+
+
 @pytest.mark.parametrize(
     ("name", "module", "extra"),
     [

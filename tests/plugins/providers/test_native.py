@@ -10,6 +10,7 @@ from google.genai.types import GenerateContentConfig
 from pydantic import BaseModel, Field
 
 import parsewright as pw
+from processes import cli
 
 PROVIDERS = ["openai", "openai-responses", "anthropic", "gemini", "bedrock", "ollama"]
 
@@ -140,3 +141,8 @@ def test_the_sketch_has_no_union_of_objects():
 
     assert "} |" not in typed(Order).get_format_instructions()
     assert '"levels"' in typed(Order).get_format_instructions()
+
+
+def test_the_command_line_prints_the_options():
+    printed = cli("instructions", "boolean", "--provider", "ollama").stdout
+    assert json.loads(printed) == pw.BooleanOutputParser().request_options("ollama")

@@ -1,18 +1,23 @@
 """Cuts the value out of a reply in which nothing else could be the answer."""
 
 from parsewright.language import WordPattern
-from parsewright.text import marker_initials, preamble_pattern, retractions, words
+from parsewright.text import marker_initials, preamble_pattern
+
+# Whatever a refusal or a retraction may open with. One look is quicker than their full patterns.
+_DECLINING = "apologies refusals softeners regrets"
+_MAY_DECLINE = rf"\W*+[:{_DECLINING}:]"
+_MAY_TAKE_BACK = rf"[\W_]*+[:{_DECLINING} hesitations retractions denials:]"
 
 
 def _lone_value() -> str:
     marks = rf"{{\[｛［<`~{marker_initials()}"
     head = (
-        rf"(?!{words.REFUSAL.source}|{preamble_pattern()})"
+        rf"(?!{_MAY_DECLINE}|{preamble_pattern()})"
         rf"(?:[^{marks}]*(?:\n|\A)|[^{marks}\"']*[:：] *+)"
         r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
     )
     tail = (
-        rf"(?!{retractions.RETRACTION.source}|{words.REFUSAL.source})"
+        rf"(?!{_MAY_TAKE_BACK})"
         rf"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^}}\]{marks}]*+)?\Z"
     )
     # A shorter value, such as `[]` or `[1]`, may be a check box or a citation.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from parsewright import AmbiguousReplyError, OutputParserException, TruncatedReplyError
 from parsewright.errors import excerpt
+from parsewright.language import WordPattern
 from parsewright.text import retractions, words
 
 _DELIMITERS = "|\t;,"
@@ -14,6 +15,7 @@ _RULE = re.compile(r"[ \t|:+]*+-[ \t|:+-]*+")
 _PIPE = re.compile(r"(?<!\\)\|")
 _FENCE = re.compile(r"\s*+(?:```|~~~)")
 _SENTENCE = re.compile(r"[.!?:。！？：][*_)]*+\Z")
+_TOTAL = WordPattern(r"\W*+[:totals:]\W*+")
 _LEFT_OUT = {"...", "…"}
 
 
@@ -104,12 +106,15 @@ class Table:
             self._is_over = True
             return
         cells = _split(text, self._delimiter)
+        if not any(cells):
+            return
         is_header = [cell.strip("*`") for cell in cells] == self.columns
         is_rule = self._delimiter == "|" and _RULE.fullmatch(text) and "---" in text
         if self._is_over or is_header or is_rule:
             raise AmbiguousReplyError("expected one table, found more rows after it", offset=start)
         is_bold = all(cell.startswith("**") for cell in cells if cell)
-        stands_out = is_bold and self._has_rows and not self._was_bold and any(cells)
+        is_sum = _TOTAL.fullmatch(cells[0])
+        stands_out = self._has_rows and (is_sum or (is_bold and not self._was_bold))
         self._is_apart, self._has_rows, self._was_bold = False, True, is_bold
         if self._is_framed and not text.rstrip().endswith("|"):
             yield self._bad(start, text, "the row is cut off:", TruncatedReplyError)
