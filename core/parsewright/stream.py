@@ -16,7 +16,6 @@ from pydantic_core import SchemaSerializer, core_schema
 
 from parsewright.errors import OutputParserException, excerpt
 from parsewright.reply import OpenCall, Transcript
-from parsewright.text.candidates import is_same
 from parsewright.text.gate import ReasoningGate
 from parsewright.text.reasoning import AsksFor
 
@@ -121,7 +120,7 @@ class SnapshotStream(_Stream):
 
     def feed(self, chunk: Any) -> Any:
         text = self.transcript.add(chunk)
-        if text is not chunk or not self._gate.lets_pass(text):
+        if text is not chunk or self._gate.needs_care(text):
             news = self._feed_with_care(text)
         else:
             news = self.follower.feed(text)
@@ -141,7 +140,9 @@ class SnapshotStream(_Stream):
         return snapshot
 
     def finish(self, value: Any) -> Sequence[Any]:
-        return () if type(value) is type(self._last) and is_same(value, self._last) else (value,)
+        # Unlike `==`, this tells `true` from `1` and takes NaN as itself.
+        is_known = type(value) is type(self._last) and repr(value) == repr(self._last)
+        return () if is_known else (value,)
 
 
 class ItemStream(_Stream):
@@ -157,7 +158,7 @@ class ItemStream(_Stream):
 
     def feed(self, chunk: Any) -> Sequence[Any]:
         text = self.transcript.add(chunk)
-        if text is not chunk or not self._gate.lets_pass(text):
+        if text is not chunk or self._gate.needs_care(text):
             if not self._feed_with_care(text):
                 return ()
         elif not self.follower.feed(text):

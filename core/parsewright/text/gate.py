@@ -13,8 +13,8 @@ class ReasoningGate:
     """Holds back text that may be the start of a marker."""
 
     def __init__(self, asks_for: AsksFor) -> None:
-        self.lets_pass: Callable[[str], bool] = _never
-        """Whether a chunk needs no filtering."""
+        self.needs_care: Callable[[str], object] = _always
+        """Whether a chunk must be filtered."""
         self._markers = markers()
         self._asks_for = asks_for
         self._held = ""
@@ -28,9 +28,6 @@ class ReasoningGate:
 
     def filter(self, text: str, in_data: Callable[[], bool]) -> Iterator[str | None]:
         """Yield the answer's pieces, and None where all before turns out to be reasoning."""
-        if self.lets_pass is not _never and not self._markers.may_begin(text):
-            yield text
-            return
         if self._opening is not None and self._opens_preamble(opening := self._opening + text):
             yield None
             text, self._held, self._shown = opening, "", 0
@@ -62,7 +59,7 @@ class ReasoningGate:
         if not self._reasoning:
             yield text[position : end + self._shown]
         is_busy = self._held or self._reasoning or self._opening is not None
-        self.lets_pass = _never if is_busy else self._markers.initials.isdisjoint
+        self.needs_care = _always if is_busy else self._markers.may_begin
 
     def _opens_preamble(self, text: str) -> bool:
         opening = text.lstrip()
@@ -88,5 +85,5 @@ class ReasoningGate:
         return False
 
 
-def _never(text: str) -> bool:
-    return False
+def _always(text: str) -> bool:
+    return True

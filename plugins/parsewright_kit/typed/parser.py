@@ -16,8 +16,6 @@ from parsewright.text import Answer, Candidate
 from parsewright_kit.typed.fitter import Fitter
 from parsewright_kit.typed.items import TypedItems
 from parsewright_kit.typed.outline import Outline
-from parsewright_kit.typed.partial import PartialModels
-from parsewright_kit.typed.sparing import SparingParser
 from parsewright_kit.typed.stored.keywords import OWN_RULES, Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
 
@@ -80,9 +78,13 @@ class TypedParser(AnswerParser[T]):
         return fitter.with_context(self.held_context and self.held_context.value)
 
     def partial_view(self) -> Callable[[Any], Any] | None:
+        from parsewright_kit.typed.partial import PartialModels
+
         return None if self.pydantic_object is None else PartialModels(self.fitter)
 
     def sparing_items(self, at: tuple[str, ...]) -> BaseOutputParser[Any]:
+        from parsewright_kit.typed.sparing import SparingParser
+
         fitter = getattr(self, "json_fitter", None) or self.fitter
         if self._syntax == "XML" or (items := TypedItems.at(fitter, at)) is None:
             return self

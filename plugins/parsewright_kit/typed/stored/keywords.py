@@ -1,16 +1,9 @@
 """The JSON Schema that a spec may hold. The `x-` keywords keep what only Python can tell."""
 
 import copy
-import datetime
-import decimal
-import ipaddress
-import pathlib
-import uuid
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
-
-from pydantic import UUID1, UUID3, UUID4, UUID5, AnyHttpUrl, AnyUrl, HttpUrl
 
 from parsewright.errors import Path
 
@@ -72,24 +65,6 @@ _APPLICATORS |= {"propertyNames", "x-keys"}
 ASSERTIONS = (KNOWN | _BY_NAME | _APPLICATORS) - NOTES - {ORDER, "discriminator", "x-names"}
 ASSERTIONS |= {"minContains", "maxContains", "dependentRequired", "$dynamicRef", "$recursiveRef"}
 
-FORMATS: dict[str, Any] = {
-    "date": datetime.date,
-    "date-time": datetime.datetime,
-    "time": datetime.time,
-    "duration": datetime.timedelta,
-    "decimal": decimal.Decimal,
-    "uuid": uuid.UUID,
-    "uuid1": UUID1,
-    "uuid3": UUID3,
-    "uuid4": UUID4,
-    "uuid5": UUID5,
-    "uri": AnyUrl,
-    "ipv4": ipaddress.IPv4Address,
-    "ipv6": ipaddress.IPv6Address,
-    "path": pathlib.Path,
-    "binary": bytes,
-}
-URLS = {"HttpUrl": HttpUrl, "AnyHttpUrl": AnyHttpUrl}
 CONFIG = ("frozen", "validate_by_name", "use_enum_values")
 
 

@@ -1,14 +1,31 @@
 """The parts of a rebuilt type that hold no other schema: scalars, options, names, defaults."""
 
+import datetime
+import decimal
 import enum
+import ipaddress
 import json
 import keyword
+import pathlib
 import re
+import uuid
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Literal
 
-from pydantic import BaseModel, PydanticUserError, TypeAdapter, ValidationError
+from pydantic import (
+    UUID1,
+    UUID3,
+    UUID4,
+    UUID5,
+    AnyHttpUrl,
+    AnyUrl,
+    BaseModel,
+    HttpUrl,
+    PydanticUserError,
+    TypeAdapter,
+    ValidationError,
+)
 from pydantic_core import SchemaError, SchemaValidator, core_schema, to_jsonable_python
 from typing_extensions import TypedDict
 
@@ -16,8 +33,26 @@ from parsewright import NOTHING, SpecError
 from parsewright.errors import Path, excerpt
 from parsewright_kit.scalar import read_number
 from parsewright_kit.typed.conversions import to_boolean, to_number
-from parsewright_kit.typed.stored import keywords
 from parsewright_kit.typed.stored.keywords import Schema
+
+FORMATS: dict[str, Any] = {
+    "date": datetime.date,
+    "date-time": datetime.datetime,
+    "time": datetime.time,
+    "duration": datetime.timedelta,
+    "decimal": decimal.Decimal,
+    "uuid": uuid.UUID,
+    "uuid1": UUID1,
+    "uuid3": UUID3,
+    "uuid4": UUID4,
+    "uuid5": UUID5,
+    "uri": AnyUrl,
+    "ipv4": ipaddress.IPv4Address,
+    "ipv6": ipaddress.IPv6Address,
+    "path": pathlib.Path,
+    "binary": bytes,
+}
+URLS = {"HttpUrl": HttpUrl, "AnyHttpUrl": AnyHttpUrl}
 
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
 _EMAIL = r"^[^@\s]+@[^@\s]+\.[^@\s]+$"
@@ -41,17 +76,17 @@ def bound(schema: Schema, word: str, path: Path) -> int | float:
 
 def scalar_type(schema: Schema, kind: str, rules: dict[str, Any]) -> Any:
     name = str(schema.get("format"))
-    if name not in (*keywords.FORMATS, "email") or (kind != "string" and name != "decimal"):
+    if name not in (*FORMATS, "email") or (kind != "string" and name != "decimal"):
         return _TYPES[kind]
     if name == "email":
         rules.setdefault("pattern", _EMAIL)
         return str
     if name == "uri":
         rules.pop("min_length", None)
-        if schema.get("x-python") in keywords.URLS:
+        if schema.get("x-python") in URLS:
             rules.clear()
-            return keywords.URLS[schema["x-python"]]
-    return keywords.FORMATS[name]
+            return URLS[schema["x-python"]]
+    return FORMATS[name]
 
 
 def declared_options(schema: Schema, path: Path) -> list[Any]:

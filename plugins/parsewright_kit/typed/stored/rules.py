@@ -120,7 +120,7 @@ def _standardise_type(schema: Schema) -> None:
         schema.pop("type", None)
     if schema.get("format") == "decimal":
         schema["type"] = ["number", "string"]
-    if "type" not in schema or str(schema.get("format")) not in (*keywords.FORMATS, "email"):
+    if "type" not in schema or str(schema.get("format")) not in (*leaf_types.FORMATS, "email"):
         schema.pop("format", None)
     if leaf_types.flag(schema, "nullable", ()):
         if "$ref" in schema:
