@@ -6,13 +6,14 @@ SPECS = {
     **{
         name: {"_type": name}
         for name in (
-            *("json", "xml", "json_tools", "string", "boolean", "datetime"),
+            *("json", "xml", "json_tools", "string", "boolean", "datetime", "code", "rows"),
             *("comma-separated-list", "numbered-list", "markdown-list"),
         )
     },
     "pydantic": {"_type": "pydantic", "schema": SCHEMA},
     "number": {"_type": "pydantic", "schema": {"type": "integer"}},
     "yaml": {"_type": "yaml", "schema": SCHEMA},
+    "fields": {"_type": "fields", "schema": SCHEMA},
     "enum": {"_type": "enum", "values": ["a", "no"]},
     "regex": REGEX,
     "regex_dict": {"_type": "regex_dict", "output_key_to_format": {"a": "a"}},
@@ -21,6 +22,7 @@ SPECS = {
 
 # Each is an opening, the text that then repeats, and perhaps an ending.
 UNITS = [
+    *(("", text) for text in ["<tool_call>", "<|channel|>", "[THINK]", "f(a=1)\n", "a|b\n"]),
     *(("", mark) for mark in "{[(<>}]\"'`~,:#&-*1a \n\\\0\ud800“"),
     *(("", text) for text in ["```\n", "```json\n", "<think>", "</think>", "<think></think>x"]),
     *(("", text) for text in ['{"a": 1}\n', "[1] ", "{a} ", "[a ", '{"a": }', "a: 1\n", "- a\n"]),

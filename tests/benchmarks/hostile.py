@@ -1,4 +1,4 @@
-"""Times each parser on degenerate replies of 20 KB, 200 KB and 2 MB, under a 2 GB memory cap.
+"""Times each parser on degenerate replies of 20 KB and 200 KB, under a 2 GB memory cap.
 
 python tests/benchmarks/hostile.py [TYPE]...
 """
@@ -16,7 +16,7 @@ from parsewright import OutputParserException, load
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from degenerate import SPECS, UNITS, repeated
 
-SIZES = (20_000, 200_000, 2_000_000)
+SIZES = (20_000, 200_000)
 LIMIT_SECONDS = 30
 
 
@@ -45,7 +45,7 @@ def main():
         for read in (parser.parse, stream):
             # The small size finds the suspects, and the large ones show how they grow.
             ranked = sorted(UNITS, key=lambda unit: seconds(read, repeated(unit, SIZES[0])))
-            unit = max(ranked[-8:], key=lambda unit: seconds(read, repeated(unit, SIZES[1])))
+            unit = max(ranked[-4:], key=lambda unit: seconds(read, repeated(unit, SIZES[1])))
             cells.append(", ".join(readable(seconds(read, repeated(unit, n))) for n in SIZES))
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 

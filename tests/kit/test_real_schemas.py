@@ -108,3 +108,8 @@ def test_a_deep_union_is_told_apart_by_its_constants():
     schema = field({"$ref": "#/$defs/e"}, **{"$defs": {"e": {"anyOf": members}}})
     reply = '{"a": ' + '{"op": "not", "args": [' * 40 + '{"op": "leaf", "n": "1"}' + "]}" * 40 + "}"
     assert "n=1" in repr(pw.load({"_type": "pydantic", "schema": schema}).parse(reply))
+
+
+def test_a_copy_of_the_schema_is_no_instance():
+    with pytest.raises(pw.OutputParserException, match="copy of the schema"):
+        pw.load({"_type": "json", "schema": field(TEXT)}).parse(json.dumps(field(TEXT)))

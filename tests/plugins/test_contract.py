@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import Enum
 from functools import cache
 
+import pytest
 from jsonschema import Draft202012Validator
 from pydantic import BaseModel
 
@@ -201,3 +202,19 @@ class TestRows(BuiltIn):
 class TestFields(BuiltIn):
     parser = pw.FieldsOutputParser(pydantic_object=Student)
     examples = (("Name: Ada\nAge: 18", ADA),)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *({"_type": key} for key in ("pydantic", "yaml", "fields", "enum", "regex", "retry")),
+        {"_type": "enum", "values": []},
+        {"_type": "pydantic", "schema": None},
+        {"_type": "retry", "parser": {"_type": "yaml"}},
+        {"_type": "pydantic_tools"},
+    ],
+)
+def test_the_editor_schema_refuses_what_load_does(spec):
+    with pytest.raises(pw.SpecError):
+        pw.check(spec)
+    assert not spec_validator().is_valid(spec)

@@ -31,6 +31,7 @@ from parsewright_kit.typed.scalar_root import (
     read_scalar,
 )
 from parsewright_kit.typed.shapes import (
+    SCHEMA_KEYWORDS,
     Entries,
     Items,
     Log,
@@ -232,7 +233,9 @@ class Fitter:
 
     def fit(self, data: Any) -> tuple[Any, Log]:
         """The value and the conversions that it took, or raise `Misfit`."""
-        is_data = self.rules and not (isinstance(data, dict) and _is_echo(data))
+        is_data = self.rules and not (
+            isinstance(data, dict) and (_is_echo(data) or _is_schema_copy(data))
+        )
         if is_data and self._is_valid_as_it_stands(written_data := plain(data)):
             return written_data, Log()
         if self._has_raw_validators:
@@ -323,6 +326,12 @@ def _is_echo(data: dict[str, Any]) -> bool:
     )
     # A lone quoted "string" may well be the answer.
     return is_echo and list(data.values()) != [TYPE_NAME]
+
+
+def _is_schema_copy(data: dict[str, Any]) -> bool:
+    inner = data.get("properties")
+    is_wrapped = isinstance(inner, dict) and inner and data.keys() <= SCHEMA_KEYWORDS
+    return bool(is_wrapped and inner and all(map(is_schema, inner.values())))
 
 
 def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import Field, InstanceOf, ValidationInfo, field_validator, model_validator
+from pydantic import ConfigDict, Field, InstanceOf, ValidationInfo, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from parsewright import AnswerParser, BaseOutputParser, Explanation, SpecError
@@ -29,11 +29,19 @@ class Context:
     value: Any
 
 
+def _require_schema(options: Schema, cls: Any) -> None:
+    if cls._needs_type:
+        options["required"] = [*options.get("required", ()), "schema"]
+        options["properties"]["schema"] = {"type": ["object", "boolean"]}
+
+
 class TypedParser(AnswerParser[T]):
     """A parser whose result has a type: `pydantic_object` in code, `schema` in a spec.
 
     A subclass names its `_syntax`, and writes `candidates` and `sketch`.
     """
+
+    model_config = ConfigDict(json_schema_extra=_require_schema)
 
     _syntax: ClassVar[str]
     _request: ClassVar[str] = "typed"

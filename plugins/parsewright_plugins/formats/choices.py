@@ -5,7 +5,14 @@ from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
 
-from pydantic import Field, ValidationInfo, field_serializer, field_validator, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 from typing_extensions import TypeVar
 
 from parsewright import AnswerParser, Explanation, SpecError, hookimpl
@@ -43,11 +50,13 @@ class _ChoiceParser(ShortAnswerParser[T]):
 class EnumOutputParser(_ChoiceParser[T]):
     """Reads one option: a member of `enum`, or else one of `values`."""
 
+    model_config = ConfigDict(json_schema_extra={"required": ["values"]})
+
     _type: ClassVar[str] = "enum"
 
     enum: type[Enum] | str | None = None
     """A spec holds the class's name, which `load(spec, models=[...])` turns back into the class."""
-    values: list[Any] = Field(default=[], validate_default=True)
+    values: list[Any] = Field(default=[], validate_default=True, json_schema_extra={"minItems": 1})
     descriptions: list[str] | None = Field(default=None, exclude_if=lambda texts: texts is None)
     """One for each option. It is shown in the instructions, and accepted as the answer."""
 

@@ -123,3 +123,8 @@ def test_several_options():
     assert parser.parse("B is wrong.\n\n**Answer:** A and C.") == ["A", "C"]
     with pytest.raises(pw.OutputParserException):
         parser.parse("Answer: A or C")
+
+
+def test_clauses_are_no_table():
+    with pytest.raises(pw.OutputParserException):
+        pw.RowsOutputParser().parse("Well, I think so\nHowever, it depends")

@@ -94,7 +94,11 @@ class Table:
         if delimiter == "|" and _RULE.fullmatch(below):
             return "|" in header
         is_prose = _SENTENCE.search(header.strip()) or words.CHATTER.match(header)
-        are_names = all(name and name.count(" ") < 4 and not name[0].isdigit() for name in names)
+        # Clauses have a space after their commas, as names of several words seldom do.
+        most_words = 1 if f"{delimiter} " in header and delimiter in ",;" else 4
+        are_names = all(
+            name and name.count(" ") < most_words and not name[0].isdigit() for name in names
+        )
         return (
             are_names and not is_prose and len(names) > 1 and (delimiter in below or '"' in below)
         )
