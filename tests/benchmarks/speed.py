@@ -220,7 +220,7 @@ def main():
     rows = [row for row in all_rows() if (arguments.only or "") in f"{row.work} {row.size}"]
     works = [row.work for row in rows]
     rows.sort(key=lambda row: works.index(row.work))
-    print("| Work | Size | Ours | Fastest right peer | Its time over ours | Other floors |")
+    print("| Work | Size | Ours | Fastest right peer | Its time over ours | Other peers |")
     print("|---|---|--:|--:|--:|---|")
     ratios = {f"{row.work} {row.size}": measure(row) for row in rows}
     print(f"\nGeometric mean: {statistics.geometric_mean(ratios.values()):.2f}×\n")

@@ -70,7 +70,7 @@ class FieldsOutputParser(TypedParser[T]):
 
     def _labels(self, text: str, start: int, end: int) -> Iterator[re.Match[str]]:
         is_fenced = False
-        is_framed = "[[ ##" in text
+        is_framed = text.find("[[ ##", start, end) >= 0
         for found in _LABEL.finditer(text, start, end):
             if found["fence"]:
                 is_fenced ^= found[0].count("```") % 2 == 1
