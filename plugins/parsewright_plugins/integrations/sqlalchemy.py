@@ -37,7 +37,7 @@ class ParserColumn(TypeDecorator[BaseOutputParser[Any]]):
     impl = JSONB
     cache_ok = True
 
-    class Comparator(TypeDecorator.Comparator[Any], JSONB.Comparator):  # type: ignore[type-arg]
+    class Comparator(TypeDecorator.Comparator[Any], JSONB.Comparator):
         def _setup_getitem(self, index: Any) -> tuple[Any, ...]:
             # A part of a spec is plain JSON, and no parser.
             return *super()._setup_getitem(index)[:2], _PLAIN_JSON  # type: ignore[no-untyped-call]
