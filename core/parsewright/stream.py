@@ -25,6 +25,7 @@ NOTHING: Final[Any] = type("Nothing", (), {"__bool__": lambda _: False})()
 # A snapshot copies what is still open. Each character pays for this much copying,
 # so a huge value gets fewer snapshots and a stream's cost stays linear.
 _COPIES_PER_CHARACTER = 64
+_FREE_COPIES = 256
 
 _plain = SchemaSerializer(core_schema.any_schema()).to_python
 
@@ -118,6 +119,10 @@ class SnapshotStream(_Stream):
         self._paid_up_to = 0
         self._overdue = False
 
+    def _start_again(self) -> None:
+        super()._start_again()
+        self._overdue = False
+
     def feed(self, chunk: Any) -> Any:
         text = self.transcript.add(chunk)
         if text is not chunk or self._gate.needs_care(text):
@@ -126,11 +131,13 @@ class SnapshotStream(_Stream):
             news = self.follower.feed(text)
         if not (news or self._overdue):
             return NOTHING
-        length = self.transcript.length
-        self._overdue = self.follower.weight > (length - self._paid_up_to) * _COPIES_PER_CHARACTER
-        if self._overdue:
-            return NOTHING
-        self._paid_up_to = length
+        if self.follower.weight > _FREE_COPIES:
+            length = self.transcript.length
+            paid = (length - self._paid_up_to) * _COPIES_PER_CHARACTER
+            self._overdue = self.follower.weight > paid
+            if self._overdue:
+                return NOTHING
+            self._paid_up_to = length
         snapshot = self.follower.snapshot()
         if self._view and snapshot is not NOTHING:
             snapshot = self._view(snapshot)

@@ -72,6 +72,8 @@ def read_field(text: str, shape: Shape, language: str | None) -> Any:
     """A labelled value or a cell, as its field's shape reads it."""
     root, answer = unwrapped(shape), Answer(text)
     is_text = isinstance(root, Leaf) and str in root.types
+    if is_text and language and text.count('"') == 2 and text[0] == text[-1] == '"':
+        return text[1:-1]
     if is_text or (type(root) is Shape and not text.startswith(("{", "[", "```"))):
         return Scalar(text, None if isinstance(shape, Nullable) and text in ("", "null") else text)
     if not text:

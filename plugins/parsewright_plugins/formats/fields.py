@@ -25,6 +25,7 @@ _LABEL = re.compile(
     r"|(?P<fence>[ \t]*+```).*)"
 )
 _INLINE_LABEL = re.compile(r"[,;|，；.] ?\**+(\w[\w ]{0,40}+)\**+[:：]")
+_PLACEHOLDER = re.compile(r"<(?:string|integer|number|boolean)(?:[; ].*)?>")
 _RULE = re.compile(r"\s*+(?:-{3,}|\*{3,})?\s*+")
 
 
@@ -86,22 +87,7 @@ class FieldsOutputParser(TypedParser[T]):
         if label["bold"] and label[0].count(label["bold"]) == 1:
             lines[0] = lines[0].rstrip().removesuffix(label["bold"])
         try:
-            # After a finished sentence, a line such as "Note: …" goes on with the text.
-            other = _LABEL.match(lines[1]) if len(lines) > 1 and label["name"] else None
-            is_alike = (
-                other
-                and other["name"]
-                and other["bold"] == label["bold"]
-                and lines[1][0] not in " -*•0123456789"
-            )
-            if is_alike and lines[0][-1:].isalnum() and self.fitter.is_text_field(key):
-                raise AmbiguousReplyError(
-                    f"{excerpt(lines[1])} may be more of it, or another field"
-                )
-            if any(map(retractions.RETRACTION.match, lines[1:])) and not self.fitter.is_text_field(
-                key
-            ):
-                raise AmbiguousReplyError("the reply takes this value back")
+            _refuse_doubts(lines, label, is_text=self.fitter.is_text_field(key))
             return self.fitter.data_for(key, "\n".join(lines).rstrip(), self.language)
         except OutputParserException as error:
             error.args, error.offset, error.path = (f"{key}: {error.reason}",), label.end(), (key,)
@@ -137,6 +123,22 @@ class FieldsOutputParser(TypedParser[T]):
 
 def _name(label: re.Match[str]) -> str:
     return (label["framed"] or label["name"] or label["heading"]).strip()
+
+
+def _refuse_doubts(lines: list[str], label: re.Match[str], *, is_text: bool) -> None:
+    if _PLACEHOLDER.fullmatch(lines[0]):
+        raise OutputParserException("expected a value, found the instructions' own words")
+    if not is_text and any(map(retractions.RETRACTION.match, lines[1:])):
+        raise AmbiguousReplyError("the reply takes this value back")
+    if not is_text or len(lines) < 2:
+        return
+    # After a finished sentence, a line such as "Note: …" goes on with the text.
+    other = _LABEL.match(lines[1]) if label["name"] and lines[0][-1:].isalnum() else None
+    is_unmarked = lines[1][:1].isalpha() or lines[1].startswith("**")
+    if other and other["name"] and other["bold"] == label["bold"] and is_unmarked:
+        raise AmbiguousReplyError(f"{excerpt(lines[1])} may be more of it, or another field")
+    if len(lines) == 3 and not lines[1].strip() and lines[2].endswith(("?", "？")):
+        raise AmbiguousReplyError(f"{excerpt(lines[2])} may be more of it, or meant for the reader")
 
 
 def _is_sign_off(lines: list[str]) -> bool:

@@ -100,8 +100,12 @@ class Adapter(Running[T]):
                 yield chunk
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value)
-        if name in self._reader.__class__.model_fields:
+        is_option = name in type(self._reader).model_fields
+        if is_option or name.startswith("_"):
+            super().__setattr__(name, value)
+        else:
+            object.__setattr__(self, name, value)
+        if is_option:
             self._reader.forget_caches()
 
 

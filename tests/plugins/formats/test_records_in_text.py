@@ -111,6 +111,8 @@ def test_fields_in_any_layout(reply):
         "Score: 4\nReason: ok\nConfidence level: 0.9",
         "Score: 4\nReason: ok, Confidence: 0.9",
         "Score: 3 or 4",
+        "Score: 4\nReason: <string; optional>",
+        "Score: 4\nReason: Fine.\n\nShall I go on?",
     ],
 )
 def test_no_field_is_swallowed(reply):

@@ -61,7 +61,9 @@ def test_specs():
 
 def test_subclasses():
     class Counting(lc.JsonOutputParser):
-        calls: int = 0
+        def __init__(self):
+            super().__init__()
+            self.calls = 0
 
         def parse_result(self, result, *, partial=False):
             self.calls += 1
