@@ -25,7 +25,6 @@ NOTHING: Final[Any] = type("Nothing", (), {"__bool__": lambda _: False})()
 # A snapshot copies what is still open. Each character pays for this much copying,
 # so a huge value gets fewer snapshots and a stream's cost stays linear.
 _COPIES_PER_CHARACTER = 64
-_FREE_COPIES = 256
 
 _plain = SchemaSerializer(core_schema.any_schema()).to_python
 
@@ -67,6 +66,8 @@ class Follower:
 
     in_data = False
     """True while a reasoning marker would be part of the answer, as inside a string."""
+    is_inside = False
+    """True within a value that any marker would break, so that snapshots need no filtering."""
     weight = 0
     """About how many references the last snapshot copied."""
 
@@ -119,25 +120,20 @@ class SnapshotStream(_Stream):
         self._paid_up_to = 0
         self._overdue = False
 
-    def _start_again(self) -> None:
-        super()._start_again()
-        self._overdue = False
-
     def feed(self, chunk: Any) -> Any:
         text = self.transcript.add(chunk)
-        if text is not chunk or self._gate.needs_care(text):
+        is_plain = self.follower.is_inside and not self._gate.is_busy
+        if text is not chunk or (not is_plain and self._gate.needs_care(text)):
             news = self._feed_with_care(text)
         else:
             news = self.follower.feed(text)
         if not (news or self._overdue):
             return NOTHING
-        if self.follower.weight > _FREE_COPIES:
-            length = self.transcript.length
-            paid = (length - self._paid_up_to) * _COPIES_PER_CHARACTER
-            self._overdue = self.follower.weight > paid
-            if self._overdue:
-                return NOTHING
-            self._paid_up_to = length
+        length = self.transcript.length
+        self._overdue = self.follower.weight > (length - self._paid_up_to) * _COPIES_PER_CHARACTER
+        if self._overdue:
+            return NOTHING
+        self._paid_up_to = length
         snapshot = self.follower.snapshot()
         if self._view and snapshot is not NOTHING:
             snapshot = self._view(snapshot)

@@ -15,6 +15,7 @@ class ReasoningGate:
     def __init__(self, asks_for: AsksFor) -> None:
         self.needs_care: Callable[[str], object] = _always
         """Whether a chunk must be filtered."""
+        self.is_busy = True
         self._markers = markers()
         self._asks_for = asks_for
         self._held = ""
@@ -58,8 +59,8 @@ class ReasoningGate:
         self._shown = int(self._held.startswith("[") and not self._reasoning)
         if not self._reasoning:
             yield text[position : end + self._shown]
-        is_busy = self._held or self._reasoning or self._opening is not None
-        self.needs_care = _always if is_busy else self._markers.may_begin
+        self.is_busy = bool(self._held or self._reasoning or self._opening is not None)
+        self.needs_care = _always if self.is_busy else self._markers.may_begin
 
     def _opens_preamble(self, text: str) -> bool:
         opening = text.lstrip()

@@ -64,12 +64,13 @@ class JsonFollower(Follower):
         try:
             has_grown = reader.feed(text)
         except OutputParserException:
-            self._reader = None
+            self._reader, self.is_inside = None, False
             self._has_followed |= bool(reader.top) or len(reader.stack) > 1
             return False
         if not reader.is_done:
             return has_grown
         self._reader, self._finished, self._has_followed = None, reader.root[0], True
+        self.is_inside = False
         self._prose = "." + reader.text[reader.position :][-40:]
         # A typed stream is about to end with the validated value, which says the same.
         return not self._is_typed
@@ -78,7 +79,7 @@ class JsonFollower(Follower):
         for opener in _OPENER.finditer(text):
             lead = (self._prose + text[max(0, opener.start() - 40) : opener.start()])[-40:]
             if opener[0] in self._openers and self._stands_out(opener[0], lead):
-                self._reader = self._new_reader(lead)
+                self._reader, self.is_inside = self._new_reader(lead), True
                 return self._read(self._reader, text[opener.start() :])
         self._prose = (self._prose + text)[-40:]
         return False
