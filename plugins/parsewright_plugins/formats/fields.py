@@ -143,7 +143,8 @@ def _refuse_doubts(lines: list[str], label: re.Match[str], *, is_text: bool) -> 
 
 def _is_sign_off(lines: list[str]) -> bool:
     """Whether the last line takes leave, or is a label that a stop string left empty."""
-    if (label := _LABEL.fullmatch(lines[-1].rstrip())) and label["name"]:
+    label = _LABEL.fullmatch(lines[-1].rstrip())
+    if label and label["name"] and label["name"].isalpha() and label["name"].istitle():
         return True
     return not lines[-2].strip() and words.SIGN_OFF.match(lines[-1]) is not None
 

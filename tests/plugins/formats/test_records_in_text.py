@@ -130,3 +130,8 @@ def test_several_options():
 def test_clauses_are_no_table():
     with pytest.raises(pw.OutputParserException):
         pw.RowsOutputParser().parse("Well, I think so\nHowever, it depends")
+
+
+@pytest.mark.parametrize("line", ["The main faults are:", "else:"])
+def test_a_last_line_that_ends_in_a_colon_is_kept(line):
+    assert FIELDS.parse(f"Score: 4\nReason: Fine.\n{line}").reason == f"Fine.\n{line}"
