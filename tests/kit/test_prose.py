@@ -125,5 +125,5 @@ def test_each_language_has_every_text_with_its_variables(code):
 @given(st.lists(st.sampled_from(["answer", "Score", "SCORES", ":", " ", "x", "é", "’", "1", "_"])))
 def test_a_word_search_finds_what_its_pattern_does(pieces):
     pattern, text = WordPattern("[:answer scores:]:?"), "".join(pieces)
-    found = WordSearch(pattern, phrases("answer scores")).finditer(text, 0, len(text))
+    found = WordSearch(pattern, phrases("answer scores")).findall(text, 0, len(text))
     assert [each.span() for each in found] == [each.span() for each in pattern.finditer(text)]

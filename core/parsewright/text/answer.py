@@ -54,6 +54,8 @@ class Answer:
     def set_reasoning_aside(self, asks_for: AsksFor = asks_for_none) -> None:
         reply = self.reply
         spans = answer_spans(reply, asks_for)
+        if spans == [(0, len(reply))]:
+            return
         if len(spans) > 1:
             spans = [span for span in spans if reply[span[0] : span[1]].strip()] or spans[-1:]
         self.start = position = spans[0][0]

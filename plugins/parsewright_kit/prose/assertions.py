@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from parsewright_kit.prose.cues import cues_for
+from parsewright.language import WordPattern
+from parsewright_kit.prose.cues import Cues, cues_for
 from parsewright_kit.prose.languages import is_in_alphabet
 from parsewright_kit.prose.sentences import STRESSED, VALUE, Sentence
 from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agree
@@ -17,6 +18,7 @@ from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agree
 _REACH = 80
 _MOST_VALUES = 24
 _ASIDE = re.compile(rf"(?<=\S)\s*+[(（](?![\s{STRESSED}]*+{VALUE}\s*+[)）])([^()（）]*+)[)）]")
+_EXAMPLES = WordPattern("[:examples:]")
 _ENDS = re.compile(r"\W*")
 _WORD_NEXT = re.compile(r"(?:[\s)]*+|-)([^\W\d]++)")
 
@@ -57,6 +59,34 @@ class _Place:
     @property
     def is_stressed(self) -> bool:
         return self.lead.endswith(STRESSED) and (self.lead + self.tail).count(STRESSED) == 1
+
+
+def is_own_statement(lead: str, language: str | None) -> bool:
+    """Whether the start of a sentence leaves "the answer is" as the speaker's own."""
+    cues = cues_for(language or "", "")
+    if _is_doubted(lead, _clause(lead, cues), cues, of_number=False):
+        return False
+    return cues.own_voice.search(lead[-_REACH:]) is not None
+
+
+def is_example(lead: str) -> bool:
+    """Whether the last clause of a sentence's start, in any language, gives an example."""
+    examples = _EXAMPLES.split(lead)
+    return len(examples) > 1 and not cues_for(None, "").clause_break.search(examples[-1])
+
+
+def _clause(lead: str, cues: Cues) -> str:
+    return cues.clause_break.split(lead[-3 * _REACH :])[-1]
+
+
+def _is_doubted(lead: str, clause: str, cues: Cues, *, of_number: bool) -> bool:
+    """Whether the start of a sentence denies, doubts or only reports what comes next."""
+    if cues.hedge.search(clause):
+        return True
+    # In "the number of days that were not warm is 3", the negation is part of the subject.
+    if of_number and cues.topic_subject.match(clause):
+        return False
+    return bool(cues.doubt.search(clause) or cues.hearsay.search(lead))
 
 
 class Judge:
@@ -103,22 +133,6 @@ class Judge:
             return None
         return first if stands else None
 
-    def is_doubted(self, lead: str) -> bool:
-        """Whether the start of a sentence denies, doubts or only reports what comes next."""
-        cues, clause = self._cues, self._clause(lead)
-        if cues.hedge.search(clause):
-            return True
-        # In "the number of days that were not warm is 3", the negation is part of the subject.
-        if cues.topic_subject.match(clause) and self._is_worked_out:
-            return False
-        return bool(cues.doubt.search(clause) or cues.hearsay.search(lead))
-
-    def lets_marker_count(self, lead: str, *, is_spoken: bool) -> bool:
-        """Whether the start of a sentence leaves a marker in it as the speaker's own."""
-        if not is_spoken:
-            return self._cues.example.search(self._clause(lead)) is None
-        return not self.is_doubted(lead) and self._cues.own_voice.search(lead[-_REACH:]) is not None
-
     def _places(self, sentence: Sentence) -> list[_Place]:
         """What is in brackets is left out, unless it offers another value."""
         text, mentions = sentence.text, sentence.mentions.copy()
@@ -130,13 +144,10 @@ class Judge:
         places = []
         for index, found in enumerate(re.finditer(VALUE, text)):
             lead, tail = text[: found.start()], text[found.end() :]
-            before = mentions[index - self._clause(lead).count(VALUE) : index]
+            before = mentions[index - _clause(lead, self._cues).count(VALUE) : index]
             is_first = all(mention.is_faint for mention in before)
             places.append(_Place(mentions[index], lead, tail, mentions[index + 1 :], is_first))
         return places
-
-    def _clause(self, lead: str) -> str:
-        return self._cues.clause_break.split(lead[-3 * _REACH :])[-1]
 
     def _link(self, place: _Place, *, is_slot: bool, is_framed: bool) -> Link | None:
         cues, lead = self._cues, place.lead
@@ -157,11 +168,12 @@ class Judge:
 
     def _holds(self, place: _Place) -> bool:
         """Whether a link is meant: not denied, supposed, or said of something else."""
-        cues, clause = self._cues, self._clause(place.lead)
+        cues, clause = self._cues, _clause(place.lead, self._cues)
         # A label here was no marker. "Her answer is 4" quotes one; "Her answer is wrong" gives one.
         is_quotable = self._is_worked_out or place.mention.end - place.mention.start <= len("(A)")
         label = cues.label_before.search(clause)
-        if self.is_doubted(place.lead) or (label and (is_quotable or label["article"])):
+        is_doubted = _is_doubted(place.lead, clause, cues, of_number=self._is_worked_out)
+        if is_doubted or (label and (is_quotable or label["article"])):
             return False
         if place.link is Link.PLACE and not place.is_stressed:
             is_only = VALUE not in place.lead and _ENDS.fullmatch(place.tail)
@@ -243,7 +255,7 @@ class Judge:
         is_alternative = cues.alternative.match(between + VALUE) and not cues.reason.search(between)
         if is_alternative or cues.joiner.fullmatch(between):
             return True
-        if cues.negation.search(self._clause(between)):
+        if cues.negation.search(_clause(between, cues)):
             return False
         if cues.contrast.search(between):
             return True

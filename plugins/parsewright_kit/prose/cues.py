@@ -11,7 +11,7 @@ _CLOSERS = r"[\s)\]）】]*+"
 class Cues:
     """For a language with no table, each role matches nothing, so only punctuation is left."""
 
-    def __init__(self, code: str, links: str) -> None:
+    def __init__(self, code: str | None, links: str) -> None:
         def cue(source: str) -> WordPattern:
             return WordPattern(source, code)
 
@@ -34,7 +34,6 @@ class Cues:
         self.infinitive = cue(r"[:infinitive:] \Z")
         self.hedge = cue("[:hedges rejections:]")
         self.doubt = cue(r"[:negations or because:]|\A\W*+[:conditions concessions:]")
-        self.example = cue("[:examples:]")
         self.own_voice = cue(
             r"(?:\A|[^\w\s]|\d|[^\x00-\u052f]|[:concluders and contrasts fillers:]"
             r"|(?:[:speaker we:](?: \w++){0,3}? [:believing choosing:]|[:showing:])"

@@ -1,6 +1,7 @@
 """A short answer that was written as JSON."""
 
 import json
+import re
 from typing import Any
 
 from parsewright import NOTHING, OutputParserException
@@ -17,15 +18,19 @@ _LABELS = [
     WordPattern(r"(?:[:qualifiers:] ?)?[:answer verdicts scores:]"),
     WordPattern(r"(?:[:qualifiers:] ?)?[:topics option_names:]"),
 ]
+_OPENS_OBJECT = re.compile(r"""\{\s*+["']""")
 _FAILURE = WordPattern("[:failures:]")
 
 
-def text_in_json(answer: Answer, label: str | None) -> Any:
+def text_in_json(answer: Answer, text: str, label: str | None) -> Any:
     """The text of a reply that is a JSON string, or of an object's answer. Otherwise NOTHING."""
-    text = answer.text.strip()
     if text.startswith('"') and "\\" in text and isinstance(value := read_json(text), str):
         return value
-    if "{" not in text or not any(map(_is_object, _contents(text))):
+    if (
+        "{" not in text
+        or not _OPENS_OBJECT.search(text)
+        or not any(map(_is_object, _contents(text)))
+    ):
         return NOTHING
     data = choose(answer, find_json(answer, exact=True), "JSON").value
     if not isinstance(data, dict):
@@ -60,5 +65,4 @@ def _contents(text: str) -> list[str]:
 
 
 def _is_object(text: str) -> bool:
-    text = text.strip()
-    return text.startswith("{") and text[1:].lstrip().startswith(('"', "'"))
+    return _OPENS_OBJECT.match(text.lstrip()) is not None

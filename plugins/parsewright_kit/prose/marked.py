@@ -1,133 +1,161 @@
-"""Reads the slot of each marker, and decides between markers that differ."""
+"""Reads the slots of the markers from the last, and decides between those that differ."""
 
-from typing import NamedTuple
+import re
+from dataclasses import dataclass
 
 from parsewright import OutputParserException
 from parsewright.errors import excerpt
 from parsewright.language import WordPattern
 from parsewright.text import retractions
-from parsewright_kit.prose.assertions import Assertion
-from parsewright_kit.prose.markers import Marker, Weight, find_markers, sentence_before
+from parsewright_kit.prose.assertions import Judge
+from parsewright_kit.prose.markers import ANSWER, FINAL, TOPIC, Labels, Marker
 from parsewright_kit.prose.passage import Passage
+from parsewright_kit.prose.sentences import Sentence
 from parsewright_kit.prose.spelling import Mention, Objection, agreed
 
 _MOST_MARKERS = 200
 _LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
-_NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 _ANNOUNCES = WordPattern(r"\W*+[:announcing:]")
 _SECOND_THOUGHT = WordPattern(rf"(?=[.!,(—\n。！，]),?{retractions.RETRACTION.source}")
+_ONE_LINE = re.compile(r"[*: \r\n`$\\\]]*+[^\n]*+[*: \r\n`$\\\]]*+")
+_FIRST_LINE = re.compile(
+    r"(?:\W|(?<=[</])\w++>)*+(?P<line>[^\n:：]*+(?:[:：](?=[^\n\w]*+\w)[^\n:：]*+)*+)"
+    r"\n\W*+(?P<next>[^\n.!?。！？]*+)"
+)
+_PADDING = r'(?:[\s:：]|\*\*|"""|</?[A-Za-z]++>)*+'
+_BARE = re.compile(
+    rf"{_PADDING}(?P<whole>(\()?(?P<value>(?:[^\s*()<.。]++|[. ](?=\w))++)(?(2)\)))"
+    rf"(?:\*\*)?[.。]?{_PADDING}"
+)
 
 
-class _Slot(NamedTuple):
+@dataclass(slots=True)
+class _Slot:
     """What a marker's slot holds: a value, an objection to one, or only words."""
 
     marker: Marker
-    is_last_line: bool
     mention: Mention | None = None
     objection: Objection | None = None
     words: str = ""
 
 
-def read_marked(passage: Passage, label: str | None) -> Mention | None:
-    text = passage.text
-    # A model that is stuck repeats its markers.
-    found = find_markers(text, passage.start, passage.end, label)
-    markers = sorted({text[each.start : each.slot[1]]: each for each in found}.values())
-    if len(markers) > _MOST_MARKERS:
-        reason = f"expected one answer, found more than {_MOST_MARKERS} that are marked as one"
-        raise OutputParserException(reason, offset=markers[0].start)
-    slots = [
-        _read(passage, marker) for marker in _innermost(markers, text) if _counts(passage, marker)
-    ]
-    chosen = _outranking([slot for slot in slots if slot.mention or slot.objection], text)
-    for slot in slots:
+def read_marked(passage: Passage, labels: Labels) -> Mention | None:
+    chosen, wordy = _outranking(passage, labels)
+    for slot in wordy:
         if _gives_other_verdict(slot, chosen, passage):
             reason = f"expected {passage.spelling.expected}, found {excerpt(slot.words)}"
-            raise OutputParserException(reason, offset=slot.marker.slot[0])
-    if chosen and chosen[-1].objection:
-        raise chosen[-1].objection
-    return agreed([slot.mention for slot in chosen if slot.mention])
+            raise OutputParserException(reason, offset=slot.marker.slot_start)
+    if not chosen:
+        return None
+    if chosen[0].objection:
+        raise chosen[0].objection
+    if len(chosen) == 1:
+        return chosen[0].mention
+    return agreed([slot.mention for slot in reversed(chosen) if slot.mention])
 
 
-def _innermost(markers: list[Marker], text: str) -> list[Marker]:
-    """In "Final answer: The answer is B", the inner marker stands for both."""
-    kept: list[Marker] = []
-    for marker in markers:
-        outer = kept[-1] if kept and not kept[-1].is_closed else None
-        if outer and marker.is_spoken and _NO_WORDS.fullmatch(text, outer.slot[0], marker.start):
-            kept[-1] = outer._replace(slot=marker.slot, weight=max(outer.weight, marker.weight))
-        else:
-            kept.append(marker)
-    return kept
+def _outranking(passage: Passage, labels: Labels) -> tuple[list[_Slot], list[_Slot]]:
+    """From the last: the slots that count, and those with only words. The outranked go unread."""
+    found = labels.findall(passage.text, passage.start, passage.end)
+    chosen: list[_Slot] = []
+    wordy: list[_Slot] = []
+    seen: set[str] = set()
+    last, least, must_open_line = None, TOPIC, False
+    while found:
+        marker = labels.take_last(found, passage, must_open_line=must_open_line)
+        if not marker or marker.weight < least or _is_working(passage, marker):
+            continue
+        if (last or wordy) and _is_repeat(passage, marker, seen):
+            continue
+        slot = _read(passage, marker)
+        if not (slot.mention or slot.objection):
+            wordy.append(slot)
+        elif last is None:
+            last, least, chosen = marker, marker.weight, [slot]
+            if found and marker.opens_line and least > TOPIC:
+                must_open_line = _is_last_line(passage, marker)
+        elif not _is_taken_back(marker, last, passage.text):
+            if marker.weight > least:
+                # A topic on the last line is a rival to all but a final answer.
+                stays = marker.weight < FINAL and _is_last_line(passage, last)
+                least, chosen = marker.weight, chosen[:1] if stays else []
+            chosen.append(slot)
+    return chosen, wordy
 
 
-def _counts(passage: Passage, marker: Marker) -> bool:
-    lead = "" if marker.opens_line else sentence_before(passage.text, marker.start)
-    if lead.strip():
-        judge = passage.judge_at(marker.start, passage.text[marker.start : marker.slot[0]])
-        opens_sentence = marker.is_spoken and passage.text[marker.start].isupper()
-        if not (opens_sentence or judge.lets_marker_count(lead, is_spoken=marker.is_spoken)):
-            return False
-    if marker.weight is Weight.TOPIC and passage.spelling.is_worked_out:
-        # Anywhere else, "Total:" is a step of the working.
-        return _is_first_line(passage, marker) or _is_last_line(passage, marker)
-    return True
+def _is_working(passage: Passage, marker: Marker) -> bool:
+    """Anywhere but on the first or last line, "Total:" is a step of the working."""
+    return (
+        marker.weight == TOPIC
+        and passage.spelling.is_worked_out
+        and not (_is_last_line(passage, marker) or _is_first_line(passage, marker))
+    )
+
+
+def _is_repeat(passage: Passage, marker: Marker, seen: set[str]) -> bool:
+    """A model that is stuck repeats its markers."""
+    count = len(seen)
+    seen.add(passage.text[marker.start : marker.slot_end])
+    if len(seen) >= _MOST_MARKERS:
+        reason = f"expected one answer, found more than {_MOST_MARKERS} that are marked as one"
+        raise OutputParserException(reason, offset=marker.start)
+    return len(seen) == count
 
 
 def _is_first_line(passage: Passage, marker: Marker) -> bool:
-    return "\n" not in passage.text[passage.start : marker.start].lstrip()
+    return passage.text.find("\n", passage.start, marker.start) < 0
 
 
 def _is_last_line(passage: Passage, marker: Marker) -> bool:
-    return "\n" not in passage.text[marker.slot[0] : passage.end].strip("*: \r\n`$\\]")
+    return _ONE_LINE.fullmatch(passage.text, marker.slot_start, passage.end) is not None
+
+
+def _is_taken_back(marker: Marker, last: Marker, text: str) -> bool:
+    start = marker.slot_start
+    return _SECOND_THOUGHT.search(text, start, min(start + 2000, last.slot_end)) is not None
 
 
 def _read(passage: Passage, marker: Marker) -> _Slot:
-    slot, (start, end) = _Slot(marker, _is_last_line(passage, marker)), marker.slot
-    if marker.is_closed and (exact := passage.spelling.exact(passage.text[start:end].strip())):
-        exact.start, exact.end = start, end
-        return slot._replace(mention=exact)
+    text, spelling, start, end = passage.text, passage.spelling, marker.slot_start, marker.slot_end
+    # The lines below matter only after a colon, or if the next may be only a value too.
+    if (above := _FIRST_LINE.match(text, start, end)) and len(above["next"]) > spelling.longest:
+        end = above.end("line")
+    bare = _BARE.fullmatch(text, start, end)
+    if (
+        bare
+        and (exact := spelling.exact(bare["value"]))
+        and (marker.is_closed or not exact.is_faint)
+    ):
+        exact.start, exact.end = bare.span("whole")
+        return _Slot(marker, exact)
     sentences = [each for each in passage.part(start, end).sentences() if each.text.strip(":：")]
     if not sentences:
-        return slot
-    first, label = sentences[0], passage.text[marker.start : start]
+        return _Slot(marker)
+    first = sentences[0]
     try:
-        found = first.mentions and (
-            Assertion(first.mentions[0], True)
-            if first.is_only_value
-            else passage.judge_at(start, label).asserted(first, is_slot=True)
-        )
-        if len(sentences) > 1 and all(each.is_only_value for each in sentences[:2]):
-            agreed([each.mentions[0] for each in sentences[:2]])
+        if first.mentions and (found := _asserted(passage, marker, sentences)):
+            return _Slot(marker, found)
     except Objection as objection:
-        return slot._replace(objection=objection)
-    if found:
-        return slot._replace(mention=found.mention)
+        return _Slot(marker, objection=objection)
     if first.mentions and len(first.text.split()) <= 2 * _LONGEST_VERDICT:
         doubt = Objection(first.mentions[0], reason="the words around it change it")
-        return slot._replace(objection=doubt)
-    return slot._replace(words=first.text.strip(":： ."))
+        return _Slot(marker, objection=doubt)
+    return _Slot(marker, words=first.text.strip(":： ."))
 
 
-def _outranking(slots: list[_Slot], text: str) -> list[_Slot]:
-    """The markers that count. If these differ, the reply is ambiguous."""
-    if len(slots) < 2:
-        return slots
-    last = slots[-1]
-    if any(slot.marker.weight > Weight.TOPIC for slot in slots):
-        slots = [
-            s for s in slots if s.marker.weight > Weight.TOPIC or (s is last and s.is_last_line)
-        ]
-    if last.is_last_line and last.marker.opens_line and last.marker.weight > Weight.TOPIC:
-        slots = [slot for slot in slots if slot.marker.opens_line]
-    slots = [slot for slot in slots if slot is last or not _is_taken_back(slot, last, text)]
-    return [slot for slot in slots if slot.marker.weight is Weight.FINAL] or slots
-
-
-def _is_taken_back(slot: _Slot, last: _Slot, text: str) -> bool:
-    start = slot.marker.slot[0]
-    return _SECOND_THOUGHT.search(text, start, min(start + 2000, last.marker.slot[1])) is not None
+def _asserted(passage: Passage, marker: Marker, sentences: list[Sentence]) -> Mention | None:
+    first = sentences[0]
+    if first.is_only_value:
+        if len(sentences) > 1 and sentences[1].is_only_value:
+            agreed(first.mentions + sentences[1].mentions)
+        return first.mentions[0]
+    if marker.language:
+        judge = Judge(passage.spelling, marker.language)
+    else:
+        judge = passage.judge_at(marker.slot_start, passage.text[marker.start : marker.slot_start])
+    found = judge.asserted(first, is_slot=True)
+    return found.mention if found else None
 
 
 def _gives_other_verdict(slot: _Slot, chosen: list[_Slot], passage: Passage) -> bool:
@@ -136,8 +164,9 @@ def _gives_other_verdict(slot: _Slot, chosen: list[_Slot], passage: Passage) -> 
     if not 0 < len(words.split()) <= _LONGEST_VERDICT or len(words) > 30 or _ANNOUNCES.match(words):
         return False
     if not chosen:
-        return not marker.is_spoken or slot.is_last_line or _is_first_line(passage, marker)
-    winner = chosen[-1].marker
-    is_labelled = marker.weight is Weight.FINAL or (marker.opens_line and not marker.is_closed)
-    is_as_strong = marker.weight >= max(winner.weight, Weight.ANSWER)
+        is_at_edge = _is_last_line(passage, marker) or _is_first_line(passage, marker)
+        return is_at_edge or not marker.is_spoken
+    winner = chosen[0].marker
+    is_labelled = marker.weight == FINAL or (marker.opens_line and not marker.is_closed)
+    is_as_strong = marker.weight >= max(winner.weight, ANSWER)
     return is_labelled and is_as_strong and marker.start > winner.start

@@ -40,6 +40,7 @@ class Numbers(Spelling):
 
     links = "yields"
     is_worked_out = True
+    longest = 40
 
     def __init__(self, *, integer: bool = False, top_score: float | None = None) -> None:
         """With `top_score`, a score out of any other number is an error."""

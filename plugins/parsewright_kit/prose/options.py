@@ -17,6 +17,7 @@ from parsewright_kit.prose.numbers import Numbers
 from parsewright_kit.prose.spelling import Mention, Spelling
 
 _SHOWN = 12
+_DECORATION = 32
 _FORMS: Final = ("NFC", "NFD")
 _LETTER = r"[^\W\d_]"
 # A sign ("A-", "-1") or a dash between digits ("1-2") is part of the name.
@@ -77,6 +78,7 @@ class Options(Spelling):
             if name and fold(name) not in taken:
                 self._folded.setdefault(fold(name), set()).add(index)
                 self._spellings.append(name)
+        self.longest = _DECORATION + 2 * max(map(len, self._spellings), default=0)
         self.is_worked_out = all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in self.names)
 
     def exact(self, text: str) -> Mention | None:

@@ -1,6 +1,7 @@
 """The base of parsers whose answer is one short value."""
 
 from abc import abstractmethod
+from functools import cached_property
 from typing import TypeVar
 
 from pydantic import Field
@@ -38,6 +39,6 @@ class ShortAnswerParser(AnswerParser[T]):
             return self.request()
         return f"{self.request()}\n{self.wording('label', label=self._label)}"
 
-    @property
+    @cached_property
     def _label(self) -> str | None:
         return self.label and self.label.strip().rstrip(":：").rstrip()

@@ -4,21 +4,22 @@ from itertools import islice
 from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, phrases
+from parsewright.manager import from_plugins
 from parsewright.text import Answer, retractions, unwrap
 from parsewright_kit.prose.in_json import text_in_json
 from parsewright_kit.prose.marked import read_marked
-from parsewright_kit.prose.markers import is_cut_in_box
+from parsewright_kit.prose.markers import is_cut_in_box, labels_for
 from parsewright_kit.prose.passage import Passage
+from parsewright_kit.prose.search import WordSearch
 from parsewright_kit.prose.sentences import ONLY_VALUE
 from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agreed
 from parsewright_kit.prose.unmarked import read_unmarked
 
-_LONGEST_BARE_REPLY = 200
+_LONGEST_LAST_WORDS = 200
 _MOST_SECOND_THOUGHTS = 8
 
 _NEXT_QUESTION = WordPattern(r"\n[^\w\n]*+[:question:](?: ?\d++)?[*_]*+[:：]")
-_CANNOT_ANSWER = WordPattern("[:inability requests:]")
 _SECOND_THOUGHT = WordPattern(
     r"[.!,(—\n。！，][\s*_]*+(?P<words>[:hesitations retractions denials:])"
 )
@@ -31,92 +32,99 @@ def read_short_answer(
 ) -> Explanation[Any]:
     """The value that an answer gives. With a label, only that marker or a bare reply counts."""
     text = answer.text.strip()
-    start = answer.text.find(text)
-    whole = (start, start + len(text))
+    start = answer.text.find(text[:1])
+    end = start + len(text)
     if answer.ending == "cut" and not spelling.is_complete(text):
         answer.require_ending()
-    if found := spelling.exact(text):
-        return _explained(found, whole, "answer spelt another way" if found.is_faint else None)
-    if len(text) < _LONGEST_BARE_REPLY and (found := spelling.exact(unwrap(text))):
-        return _explained(found, whole, "answer spelt another way")
-    if (inner := text_in_json(answer, label)) is not NOTHING:
+    if len(text) <= spelling.longest:
+        if found := spelling.exact(text):
+            return _explained(found, start, end, "answer spelt another way" * found.is_faint)
+        if (inner := unwrap(text)) != text and (found := spelling.exact(inner)):
+            return _explained(found, start, end, "answer spelt another way")
+    if (inner := text_in_json(answer, text, label)) is not NOTHING:
         try:
             value = read_short_answer(Answer(inner), spelling, language).value
         except OutputParserException as error:
             error.offset = start
             raise
-        return Explanation(value, whole, [Mend("answer found in JSON", start)])
+        return Explanation(value, (start, end), [Mend("answer found in JSON", start)])
     if answer.ending != "stopped" and is_cut_in_box(text):
-        raise TruncatedReplyError("the reply ends inside a box", partial=text, offset=whole[1])
+        raise TruncatedReplyError("the reply ends inside a box", partial=text, offset=end)
     try:
-        found = _Reader(answer, label).read(Passage(answer.text, *whole, spelling, language))
+        found = _own_answer(Passage(answer.text, start, end, spelling, language), answer, label)
     except Objection as objection:
         raise objection.as_error(answer.text, spelling.expected) from None
     spelling.confirm(found, answer.text)
-    span = (found.start, found.end)
-    return _explained(
-        found, span, "answer spelt another way" if span == whole else "answer found in prose"
-    )
+    is_whole = found.start == start and found.end == end
+    mend = "answer spelt another way" if is_whole else "answer found in prose"
+    return _explained(found, found.start, found.end, mend)
 
 
-def _explained(found: Mention, span: tuple[int, int], mend: str | None) -> Explanation[Any]:
+def _explained(found: Mention, start: int, end: int, mend: str) -> Explanation[Any]:
     if found.error:
-        found.error.offset = span[0]
+        found.error.offset = start
         raise found.error
-    return Explanation(found.value, span, [Mend(mend, span[0])] if mend else [])
+    return Explanation(found.value, (start, end), [Mend(mend, start)] if mend else [])
+
+
+def _own_answer(passage: Passage, answer: Answer, label: str | None) -> Mention:
+    """After its answer, a model may run on with a question of its own."""
+    if question := _NEXT_QUESTION.search(passage.text, passage.start, passage.end):
+        own = passage.part(passage.start, question.start())
+        if found := _strongest(own, answer, label):
+            return _unless_taken_back(found, own, answer, label)
+    if found := _strongest(passage, answer, label):
+        return _unless_taken_back(found, passage, answer, label)
+    raise answer.lacks(passage.spelling.expected)
+
+
+def _strongest(passage: Passage, answer: Answer, label: str | None) -> Mention | None:
+    """The slots, in their order of strength. A reply that is only the value has no marker."""
+    found = read_marked(passage, labels_for(label)) or _whole(passage, label)
+    if found or label or _inabilities().findall(passage.text, passage.start, passage.end):
+        return found
+    return read_unmarked(passage, is_refusal=answer.is_refusal)
+
+
+@from_plugins
+def _inabilities() -> WordSearch:
+    return WordSearch(WordPattern("[:inability requests:]"), phrases("inability requests"))
+
+
+def _whole(passage: Passage, label: str | None) -> Mention | None:
+    is_short = passage.end - passage.start <= passage.spelling.longest
+    sentences = passage.sentences() if is_short else []
+    if len(sentences) != 1:
+        return None
+    is_labelled = not label and _LABELLED_ASIDE.fullmatch(sentences[0].text)
+    return sentences[0].mentions[0] if sentences[0].is_only_value or is_labelled else None
+
+
+def _unless_taken_back(
+    found: Mention, passage: Passage, answer: Answer, label: str | None
+) -> Mention:
+    """After "Wait", the reply must not give another value unless it withdraws this one."""
+    text = passage.text
+    if not (first := _SECOND_THOUGHT.search(text, found.end - 1, passage.end)):
+        return found
+    thoughts = _SECOND_THOUGHT.finditer(text, first.start(), passage.end)
+    for thought in islice(thoughts, _MOST_SECOND_THOUGHTS):
+        # In "No. That is wrong", it is the question that is wrong.
+        is_reply = _DENIAL.fullmatch(thought["words"]) and found.start < passage.start + 3
+        if thought.start() < found.end - 1 or is_reply:
+            continue
+        rest = passage.part(thought.end() + 1, passage.end)
+        later = _strongest(rest, answer, label)
+        if not retractions.RETRACTION.match(text, thought.start("words")):
+            agreed([found, later or _last_option(rest) or found])
+        elif later is None:
+            raise Objection(found, reason="the reply then takes it back")
+        found = later or found
+    return found
 
 
 def _last_option(passage: Passage) -> Mention | None:
     """The option that a passage ends on. Numbers are too common there to tell anything."""
-    end = passage.part(passage.end - _LONGEST_BARE_REPLY, passage.end)
+    end = passage.part(passage.end - _LONGEST_LAST_WORDS, passage.end)
     sentences = [] if passage.spelling.is_worked_out else end.sentences()
     return sentences[-1].mentions[-1] if sentences and sentences[-1].mentions else None
-
-
-class _Reader:
-    def __init__(self, answer: Answer, label: str | None) -> None:
-        self._answer = answer
-        self._label = label
-
-    def read(self, passage: Passage) -> Mention:
-        # After its answer, a model may run on with a question of its own.
-        question = _NEXT_QUESTION.search(passage.text, passage.start, passage.end)
-        own = [passage.part(passage.start, question.start())] if question else []
-        for each in [*own, passage]:
-            if found := self._strongest(each):
-                return self._unless_taken_back(found, each)
-        raise self._answer.lacks(passage.spelling.expected)
-
-    def _strongest(self, passage: Passage) -> Mention | None:
-        """The slots, in their order of strength."""
-        if found := self._whole(passage) or read_marked(passage, self._label):
-            return found
-        if self._label or _CANNOT_ANSWER.search(passage.text, passage.start, passage.end):
-            return None
-        return read_unmarked(passage, is_refusal=self._answer.is_refusal)
-
-    def _whole(self, passage: Passage) -> Mention | None:
-        is_short = passage.end - passage.start < _LONGEST_BARE_REPLY
-        sentences = passage.sentences() if is_short else []
-        if len(sentences) != 1:
-            return None
-        is_labelled = not self._label and _LABELLED_ASIDE.fullmatch(sentences[0].text)
-        return sentences[0].mentions[0] if sentences[0].is_only_value or is_labelled else None
-
-    def _unless_taken_back(self, found: Mention, passage: Passage) -> Mention:
-        """After "Wait", the reply must not give another value unless it withdraws this one."""
-        text = passage.text
-        thoughts = _SECOND_THOUGHT.finditer(text, found.end - 1, passage.end)
-        for thought in islice(thoughts, _MOST_SECOND_THOUGHTS):
-            # In "No. That is wrong", it is the question that is wrong.
-            is_reply = _DENIAL.fullmatch(thought["words"]) and found.start < passage.start + 3
-            if thought.start() < found.end - 1 or is_reply:
-                continue
-            rest = passage.part(thought.end() + 1, passage.end)
-            later = self._strongest(rest)
-            if not retractions.RETRACTION.match(text, thought.start("words")):
-                agreed([found, later or _last_option(rest) or found])
-            elif later is None:
-                raise Objection(found, reason="the reply then takes it back")
-            found = later or found
-        return found

@@ -1,41 +1,46 @@
 """Finds a pattern that begins with a known word, without trying it at every character."""
 
 import re
-from collections.abc import Iterable, Iterator
-from string import ascii_letters
+from collections.abc import Iterable
+from operator import itemgetter
+
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from parsewright.language import WordPattern
 
-_ONLY_LETTERS = bytes(
-    ord(char.lower()) if char in ascii_letters else ord(" ") for char in map(chr, range(256))
-)
-_FIRST_WORD = re.compile(r"[a-z]*+\*?")
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+# More of a phrase would only make the automaton larger.
+_LONGEST_OPENER = 12
+_START = itemgetter(1)
 
 
 class WordSearch:
     def __init__(self, pattern: WordPattern, openers: Iterable[str]) -> None:
         """Each match of the pattern begins with one of the phrases in `openers`."""
-        in_ascii = [each for each in openers if each.isascii()]
-        words = {found[0].encode() for found in map(_FIRST_WORD.match, in_ascii) if found}
+        words = {
+            _lower_ascii(cased(each.partition("*")[0][:_LONGEST_OPENER]).replace("'", apostrophe))
+            for each in openers
+            for cased in (str, str.lower, str.upper, str.capitalize, str.title)
+            for apostrophe in "'’"
+        }
+        shortest = [w for w in words if words.isdisjoint(w[:end] for end in range(len(w)))]
         self._pattern = pattern
-        self._is_usable = bool(words) and words.isdisjoint((b"", b"*"))
-        self._stems = [word[:-1] for word in words if word.endswith(b"*")]
-        self._words = frozenset(words)
+        self._automaton = (
+            None if "" in words else AhoCorasick(shortest, implementation=Implementation.DFA)
+        )
 
-    def finditer(self, text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-        piece = text[start:end]
-        is_plain = piece.isascii() or not any(map(str.isalpha, _NOT_ASCII.findall(piece)))
-        if not (is_plain and self._is_usable):
-            yield from self._pattern.finditer(text, start, end)
-            return
-        letters = piece.encode("ascii", "replace").translate(_ONLY_LETTERS)
-        places = []
-        for word in [*self._words.intersection(letters.split()), *self._stems]:
-            place = -1
-            while (place := letters.find(word, place + 1)) >= 0:
-                places.append(start + place)
-        for place in sorted(places):
-            if place >= start and (found := self._pattern.match(text, place, end)):
-                start = found.end()
-                yield found
+    def findall(self, text: str, start: int, end: int) -> list[re.Match[str]]:
+        if self._automaton is None:
+            return list(self._pattern.finditer(text, start, end))
+        hits = self._automaton.find_matches_as_indexes(_lower_ascii(text[start:end]), True)
+        hits.sort(key=_START)
+        match, matches, position = self._pattern.match, [], start
+        for _, place, _ in hits:
+            if start + place >= position and (found := match(text, start + place, end)):
+                matches.append(found)
+                position = found.end()
+        return matches
+
+
+def _lower_ascii(text: str) -> str:
+    """Unlike `str.lower`, this is quick in any script, and keeps each character in its place."""
+    return text.encode(errors="replace").lower().decode()

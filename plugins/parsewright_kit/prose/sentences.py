@@ -1,26 +1,31 @@
 """A stretch of prose as sentences, with each value replaced by one character."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, phrases
 from parsewright_kit.prose.spelling import Mention, Spelling
 
 VALUE = "\0"
 STRESSED = "\1"
 """Stands before a value that is in bold or in backticks."""
 
+_CALCULATOR_NOTE = re.compile(r"<<[^<>]*+>>")
+_QUOTE_OR_HEADING = re.compile(r"\n[ \t]*+(?:#++|>++(?=\s))")
+_MARKS = r"""*`"“”„«»「」{}$€£¥¡¿☀-➿⭐\ufe0f\U0001f1e6-\U0001faff"""
+# These two begin with a set of characters, which lets a search skip ahead.
 _DECORATION = re.compile(
-    r"""\\(?:text|math|box)[a-z]*+\s*+\{|\\[()\[\],;! ]|<<[^<>]*+>>|</?[A-Za-z_]++>|\[\d{1,3}\]"""
-    r"""|[*`"“”„«»「」{}$€£¥¡¿]|(?<![^\W_])['‘’_]|['‘’_](?![^\W_])|\\(?=\$)|(?m:^[ \t]*+[#>]++)"""
-    # Emoji, but for those that cross something out.
-    r"|(?![✖✗✘❌❎🚫])[☀-➿⭐\ufe0f\U0001f1e6-\U0001faff]"
+    rf"[{_MARKS}'‘’_\\<\[](?:(?<=[{_MARKS}])(?<![✖✗✘❌❎🚫])"
+    r"|(?<=['‘’_])(?:(?<![^\W_].)|(?![^\W_]))"
+    r"|(?<=\\)(?:(?:text|math|box)[a-z]*+\s*+\{|[()\[\],;! ]|(?=\$))"
+    r"|(?<=<)/?[A-Za-z_]++>|(?<=\[)\d{1,3}\])"
+)
+_END = re.compile(
+    r"[\n。！？.!?](?:(?<=\n)|(?<=[。！？])[。！？]*+"
+    r"|(?<![.!?].)[.!?]*+[)\]]*+(?=\s++(?![a-zß-öø-ÿа-я])|\Z))"
 )
 _BOLD = re.compile(
     rf"(?:\*\*|`)([^*`\w\n{VALUE}]{{0,4}}){VALUE}(?=[^*`\n{VALUE}]{{0,24}}(?:\*\*|`))"
-)
-_END = WordPattern(
-    r"[:abbreviations:]\.|(?P<end>\n|[。！？]++|[.!?]++[)\]]*+(?=\s++(?![a-zß-öø-ÿа-я])|\s*+\Z))"
 )
 ONLY_VALUE = WordPattern(
     rf"(?:[\s(\[（【{STRESSED}]|[-–—•=]\s|[:option_names fillers:])*+{VALUE}\s?[:units particles:]?"
@@ -33,7 +38,7 @@ _INTRODUCES = WordPattern(r"[:copulas choosing:] ?[:：]\Z")
 class Sentence:
     text: str
     """Without emphasis, quotes or other decoration."""
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[Mention]
     ends_line: bool = False
 
     @property
@@ -49,24 +54,46 @@ def sentences_in(
     text: str, start: int, end: int, spelling: Spelling, language: str
 ) -> list[Sentence]:
     mentions = list(spelling.mentions(text, start, end, language))
-    edges = [start, *(edge for each in mentions for edge in (each.start, each.end)), end]
-    between = (text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True))
-    masked = VALUE.join(piece.replace(VALUE, " ").replace(STRESSED, " ") for piece in between)
-    if "**" in masked or "`" in masked:
-        masked = _BOLD.sub(rf"\1{STRESSED}{VALUE}", masked)
-    # A value inside a calculator's note stays, so that each mention keeps its place.
-    masked = _DECORATION.sub(lambda found: " ".join(VALUE * found[0].count(VALUE)), masked)
+    masked = _masked(text, start, end, mentions)
+    abbreviations = phrases("abbreviations")
     sentences: list[Sentence] = []
     position = used = 0
-    for stop in [*(each.end() for each in _END.finditer(masked) if each["end"]), len(masked)]:
-        piece, position = masked[position:stop], stop
-        if piece.strip():
-            count = piece.count(VALUE)
-            sentences.append(Sentence(piece.strip(), mentions[used : used + count]))
-            used += count
-        if sentences and piece.endswith("\n"):
+    for stop in [*map(re.Match.end, _END.finditer(masked)), len(masked)]:
+        piece = masked[position:stop].strip()
+        word = piece[piece.rfind(" ") + 1 :].lstrip("(").lower()
+        if word[-1:] == "." and word[:-1] in abbreviations and masked[stop - 1 : stop + 1] == ". ":
+            continue
+        if piece:
+            count = used + piece.count(VALUE)
+            sentences.append(Sentence(piece, mentions[used:count]))
+            used = count
+        if sentences and masked[stop - 1] == "\n":
             sentences[-1].ends_line = True
-    return _with_introductions_joined(sentences)
+        position = stop
+    is_introduced = len(sentences) > 1 and (":" in masked or "：" in masked)
+    return _with_introductions_joined(sentences) if is_introduced else sentences
+
+
+def _masked(text: str, start: int, end: int, mentions: list[Mention]) -> str:
+    opens_line = text[start - 1 : start] in ("", "\n")
+    plain = text[start:end].replace(VALUE, " ").replace(STRESSED, " ")
+    between, position = [], 0
+    for mention in mentions:
+        between.append(plain[position : mention.start - start])
+        position = mention.end - start
+    masked = "\n" * opens_line + VALUE.join([*between, plain[position:]])
+    if "**" in masked or "`" in masked:
+        masked = _BOLD.sub(_stressed, masked)
+    if "<<" in masked:
+        # A value inside a note stays, so that each mention keeps its place.
+        masked = _CALCULATOR_NOTE.sub(lambda note: " ".join(VALUE * note[0].count(VALUE)), masked)
+    if "#" in masked or ">" in masked:
+        masked = _QUOTE_OR_HEADING.sub("\n", masked)
+    return _DECORATION.sub("", masked[opens_line:])
+
+
+def _stressed(bold: re.Match[str]) -> str:
+    return bold[1] + STRESSED + VALUE
 
 
 def _with_introductions_joined(sentences: list[Sentence]) -> list[Sentence]:

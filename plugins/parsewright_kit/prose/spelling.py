@@ -56,6 +56,8 @@ class Spelling(ABC):
     """The role of the words that lead up to such a value, beside "is" and the like."""
     is_worked_out: bool = False
     """Whether a reply's working is full of such values, as it is of numbers."""
+    longest: int = 200
+    """No text that is only a value, with its decoration and a word or two, is longer."""
 
     @abstractmethod
     def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:

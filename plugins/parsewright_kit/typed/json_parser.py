@@ -44,10 +44,10 @@ class JsonParser(AnswerParser[T]):
         return fitter.choose(answer, self.candidates(answer), self._syntax, self.language)
 
     def shortcut(self, text: str) -> tuple[T, bool] | None:
-        source = lone_value(text)
-        if not source:
+        fitter = self.json_fitter
+        if (fitter and fitter.kind == "scalar") or not (source := lone_value(text)):
             return None
-        if (fitter := self.json_fitter) is None:
+        if fitter is None:
             return decode_mending(source)
         if found := fitter.direct.from_text(source):
             return found
