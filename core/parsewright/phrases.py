@@ -7,8 +7,6 @@ from typing import Any
 
 _ENTRY = re.compile(r"(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))++|[()]")
 _CHOICE = re.compile(r"\(([^()]*)\)")
-# Thai, the scripts of China and Japan, and Korean, whose words take endings without a space.
-_UNSPACED = ("\u0e00", "\u1000"), ("\u3000", "\ud7af")
 _SPECIAL = {"'": "['’]", "*": r"\w*", " *": r" \w++"}
 _STEP = re.compile(r" \*|.")
 
@@ -31,21 +29,31 @@ def _spellings(entry: str) -> Iterator[str]:
 
 def is_spaced(character: str) -> bool:
     """Whether a letter or digit belongs to a script that has spaces around its words."""
-    return character.isalnum() and not any(low <= character < high for low, high in _UNSPACED)
+    # Thai, the scripts of China and Japan, and Korean, whose words take endings without a space.
+    is_unspaced = "\u0e00" <= character < "\u1000" or "\u3000" <= character < "\ud7af"
+    return character.isalnum() and not is_unspaced
 
 
 def pattern_for(phrases: Iterable[str]) -> str:
     """A pattern for any of the phrases as whole words. Its cost hardly grows with their number."""
+    ordered = sorted(phrases)
+    branches = _trees(each for each in ordered if each[0].isascii())
+    # One look passes over all the other scripts.
+    if others := _trees(each for each in ordered if not each[0].isascii()):
+        branches.append(rf"(?=[^\0-\x7f])(?:{'|'.join(others)})")
+    return f"(?-i:{'|'.join(branches)})" if branches else "(?!)"
+
+
+def _trees(phrases: Iterable[str]) -> list[str]:
     trees: dict[tuple[bool, bool], dict[str, Any]] = defaultdict(dict)
-    for phrase in sorted(phrases):
+    for phrase in phrases:
         node = trees[_needs_boundary(phrase[-1]), _needs_boundary(phrase[0])]
         for step in [*_STEP.findall(phrase), ""]:
             node = node.setdefault(step, {})
-    branches = [
+    return [
         r"(?<![^\W\d_])" * has_start + _root(tree) + r"(?![^\W_])" * has_end
         for (has_end, has_start), tree in sorted(trees.items())
     ]
-    return f"(?-i:{'|'.join(branches)})" if branches else "(?!)"
 
 
 def _needs_boundary(character: str) -> bool:

@@ -20,7 +20,7 @@ from langchain_core.output_parsers import MarkdownListOutputParser, NumberedList
 from timing import readable
 
 from parsewright import load
-from parsewright_kit.prose.markers import judge_wording
+from parsewright_kit.prose.labels import judge_label
 
 ROUNDS = 3
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
@@ -52,7 +52,7 @@ def kind_of(spec):
 def mean_seconds(calls):
     def once():
         # A second round must not profit from having seen the replies.
-        judge_wording.cache_clear()
+        judge_label.cache_clear()
         start = time.perf_counter()
         for parse, text in calls:
             with suppress(Exception):

@@ -7,6 +7,7 @@ from parsewright.errors import OutputParserException, TruncatedReplyError, cut_b
 from parsewright.explanation import Explanation
 from parsewright.limits import MAX_REPLY_LENGTH, reply_too_long
 from parsewright.reply import Ending
+from parsewright.text.markers import has_marker
 from parsewright.text.reasoning import AsksFor, answer_spans, asks_for_none
 from parsewright.text.retractions import asks_for_input
 from parsewright.text.words import REFUSAL
@@ -38,7 +39,7 @@ class Answer:
             raise reply_too_long()
         answer = cls(reply, explaining=explaining)
         try:
-            if not keeps_reasoning:
+            if not keeps_reasoning and (has_marker(reply) or reply[:1] == "\ufeff"):
                 answer.set_reasoning_aside(asks_for)
         except OutputParserException as error:
             error.within(reply)
@@ -54,8 +55,6 @@ class Answer:
     def set_reasoning_aside(self, asks_for: AsksFor = asks_for_none) -> None:
         reply = self.reply
         spans = answer_spans(reply, asks_for)
-        if spans == [(0, len(reply))]:
-            return
         if len(spans) > 1:
             spans = [span for span in spans if reply[span[0] : span[1]].strip()] or spans[-1:]
         self.start = position = spans[0][0]

@@ -132,7 +132,7 @@ def has_marker(text: str) -> bool:
     for initial in known.initials:
         if initial in text and known.by_initial[initial].search(text):
             return True
-    return text[:80].lstrip().startswith(known.preamble_openers)
+    return text.lstrip().startswith(known.preamble_openers)
 
 
 def any_of(patterns: Iterable[Sequence[str]]) -> str:

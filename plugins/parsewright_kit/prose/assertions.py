@@ -20,6 +20,7 @@ _MOST_VALUES = 24
 _ASIDE = re.compile(rf"(?<=\S)\s*+[(（](?![\s{STRESSED}]*+{VALUE}\s*+[)）])([^()（）]*+)[)）]")
 _EXAMPLES = WordPattern("[:examples:]")
 _ENDS = re.compile(r"\W*")
+_ASKS_OR_LABELS = re.compile(r"\s*+(?:[?？]|[:：]\s*+\S*+\Z)")
 _WORD_NEXT = re.compile(r"(?:[\s)]*+|-)([^\W\d]++)")
 
 
@@ -51,9 +52,8 @@ class _Place:
     mention: Mention
     lead: str
     tail: str
+    earlier: list[Mention]
     later: list[Mention]
-    is_first: bool = True
-    """Whether no value but a faint one comes before it in its clause."""
     link: Link | None = None
 
     @property
@@ -73,6 +73,11 @@ def is_example(lead: str) -> bool:
     """Whether the last clause of a sentence's start, in any language, gives an example."""
     examples = _EXAMPLES.split(lead)
     return len(examples) > 1 and not cues_for(None, "").clause_break.search(examples[-1])
+
+
+def may_open(sentence: Sentence) -> bool:
+    """Whether, in some language, nothing that matters stands before a sentence's first value."""
+    return cues_for(None, "").no_lead.fullmatch(sentence.text.partition(VALUE)[0]) is not None
 
 
 def _clause(lead: str, cues: Cues) -> str:
@@ -103,14 +108,19 @@ class Judge:
             return None
         places = self._places(sentence)
         concludes = self._cues.conclusion.match(sentence.text) is not None
-        is_framed = (is_slot or concludes) and sum(not p.mention.is_faint for p in places) == 1
+        is_framed = (is_slot or concludes) and [p.mention.is_faint for p in places].count(
+            False
+        ) == 1
+        linked = []
         for place in places:
             place.link = self._link(place, is_slot=is_slot, is_framed=is_framed)
-        if not (linked := [place for place in places if place.link and self._holds(place)]):
+            if place.link and self._holds(place):
+                linked.append(place)
+        if not linked:
             return None
         while linked[0].mention.is_faint and not linked[-1].mention.is_faint:
             del linked[0]
-        chosen = self._last_word(linked, places)
+        chosen = self._last_word(linked, places) if len(places) > 1 else linked[0]
         self._check_tail(chosen)
         names_topic = not self._is_worked_out and self._cues.topic_subject.match(sentence.text)
         is_verdict = concludes or names_topic or chosen.link is Link.VERDICT or chosen.is_stressed
@@ -121,14 +131,14 @@ class Judge:
         lead, _, tail = sentence.text.partition(VALUE)
         first, *later = sentence.mentions
         cues = self._cues
-        if not cues.no_lead.fullmatch(lead) or re.match(r"\s*+(?:[?？]|[:：]\s*+\S*+\Z)", tail):
+        if not cues.no_lead.fullmatch(lead) or _ASKS_OR_LABELS.match(tail):
             return None
         if first.is_heading:
             stands = not cues.predicate.match(tail)
         else:
             stands = bool(cues.ending.match(tail) or cues.new_clause.match(tail))
         try:
-            self._check_unchanged(_Place(first, lead, tail, later))
+            self._check_unchanged(_Place(first, lead, tail, [], later))
         except Objection:
             return None
         return first if stands else None
@@ -136,17 +146,18 @@ class Judge:
     def _places(self, sentence: Sentence) -> list[_Place]:
         """What is in brackets is left out, unless it offers another value."""
         text, mentions = sentence.text, sentence.mentions.copy()
-        for aside in reversed(list(_ASIDE.finditer(text))):
+        asides = [*_ASIDE.finditer(text)] if "(" in text or "（" in text else []
+        for aside in reversed(asides):
             if not self._cues.alternative.match(aside[1]):
                 first = text.count(VALUE, 0, aside.start())
                 del mentions[first : first + aside[0].count(VALUE)]
                 text = text[: aside.start()] + text[aside.end() :]
         places = []
-        for index, found in enumerate(re.finditer(VALUE, text)):
-            lead, tail = text[: found.start()], text[found.end() :]
-            before = mentions[index - _clause(lead, self._cues).count(VALUE) : index]
-            is_first = all(mention.is_faint for mention in before)
-            places.append(_Place(mentions[index], lead, tail, mentions[index + 1 :], is_first))
+        position = -1
+        for index, mention in enumerate(mentions):
+            position = text.index(VALUE, position + 1)
+            lead, tail = text[:position], text[position + 1 :]
+            places.append(_Place(mention, lead, tail, mentions[:index], mentions[index + 1 :]))
         return places
 
     def _link(self, place: _Place, *, is_slot: bool, is_framed: bool) -> Link | None:
@@ -168,6 +179,8 @@ class Judge:
 
     def _holds(self, place: _Place) -> bool:
         """Whether a link is meant: not denied, supposed, or said of something else."""
+        if not place.lead.strip(STRESSED):
+            return True
         cues, clause = self._cues, _clause(place.lead, self._cues)
         # A label here was no marker. "Her answer is 4" quotes one; "Her answer is wrong" gives one.
         is_quotable = self._is_worked_out or place.mention.end - place.mention.start <= len("(A)")
@@ -188,7 +201,9 @@ class Judge:
         if not self._is_worked_out:
             return not cues.condition.search(place.lead)
         # Among several numbers, only "is" or "=" shows which one the sentence is about.
-        return place.link is not Link.VERB or place.is_first or place.is_stressed
+        in_clause = place.earlier[len(place.earlier) - clause.count(VALUE) :]
+        is_first = all(mention.is_faint for mention in in_clause)
+        return place.link is not Link.VERB or is_first or place.is_stressed
 
     def _last_word(self, linked: list[_Place], places: list[_Place]) -> _Place:
         """The asserted value that the others agree with, lead up to, or only explain."""
@@ -215,12 +230,14 @@ class Judge:
 
     def _check_tail(self, place: _Place) -> None:
         cues = self._cues
+        if not place.tail.rstrip(".。"):
+            return
         if endorsement := cues.endorsement.match(place.tail):
             place.tail = "," + place.tail[endorsement.end() :]
         self._check_unchanged(place)
         if place.mention.is_heading:
             return
-        clause = cues.clause_break.split(cues.reason.split(place.tail)[0])[0]
+        clause = cues.clause_break.split(cues.reason.split(place.tail, 1)[0], 1)[0]
         if cues.negation.search(clause) or cues.rejection.search(place.tail):
             raise Objection(place.mention, reason="the words after it deny it")
         # A unit may follow a number, and a noun the option in "This is a billing dispute".
@@ -237,12 +254,14 @@ class Judge:
     def _check_unchanged(self, place: _Place) -> None:
         """What follows must not offer another value or change this one."""
         cues, mention = self._cues, place.mention
-        own = cues.reason.split(place.tail)[0]
-        for other, found in zip(place.later, re.finditer(VALUE, place.tail), strict=False):
-            if self._is_rival(place, other, place.tail[: found.start()]):
+        position = -1
+        for other in place.later:
+            position = place.tail.find(VALUE, position + 1)
+            if self._is_rival(place, other, place.tail[:position]):
                 raise Objection(mention, other)
         if mention.is_heading:
             return
+        own = cues.reason.split(place.tail, 1)[0]
         is_modified = self._is_worked_out and cues.modifier.match(place.tail)
         if is_modified or cues.alternative.match(own) or cues.condition.search(own):
             raise Objection(mention, reason="the words after it change it")

@@ -11,6 +11,7 @@ from parsewright.phrases import is_spaced
 
 # A word of a spaced script, or one character of another. A LaTeX command is no word.
 _WORD = re.compile(r"\\[a-zA-Z]++|([A-Za-zÀ-ÖØ-öø-\u0dff]++|[^\W\d_])")
+_VARIABLES = frozenset(ascii_lowercase)
 _LEAST_SHARE = 0.25
 
 
@@ -34,8 +35,8 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
     distinct = set(_WORD.findall(text)) - {""}
     spoken = [*filter(None, map(speakers.get, map(str.lower, distinct)))]
     # Names and variables tell nothing against a language.
-    words = sum(not word[0].isupper() for word in distinct.difference(ascii_lowercase))
-    own = sum(preferred in codes for codes in spoken)
+    words = len([word for word in distinct - _VARIABLES if not word[0].isupper()])
+    own = len([codes for codes in spoken if preferred in codes])
     known = {preferred: own} if own == len(spoken) else Counter(chain.from_iterable(spoken))
     most = max(known.values(), default=0)
     if most < words * _LEAST_SHARE or (most < least and words > most + (least < 3)):

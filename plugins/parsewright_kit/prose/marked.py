@@ -8,20 +8,21 @@ from parsewright.errors import excerpt
 from parsewright.language import WordPattern
 from parsewright.text import retractions
 from parsewright_kit.prose.assertions import Judge
-from parsewright_kit.prose.markers import ANSWER, FINAL, TOPIC, Labels, Marker
+from parsewright_kit.prose.labels import ANSWER, FINAL, TOPIC
+from parsewright_kit.prose.markers import Marker, Markers
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.sentences import Sentence
-from parsewright_kit.prose.spelling import Mention, Objection, agreed
+from parsewright_kit.prose.sentences import STRESSED, VALUE, Sentence
+from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 _MOST_MARKERS = 200
 _LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
 _ANNOUNCES = WordPattern(r"\W*+[:announcing:]")
 _SECOND_THOUGHT = WordPattern(rf"(?=[.!,(—\n。！，]),?{retractions.RETRACTION.source}")
-_ONE_LINE = re.compile(r"[*: \r\n`$\\\]]*+[^\n]*+[*: \r\n`$\\\]]*+")
-_FIRST_LINE = re.compile(
-    r"(?:\W|(?<=[</])\w++>)*+(?P<line>[^\n:：]*+(?:[:：](?=[^\n\w]*+\w)[^\n:：]*+)*+)"
-    r"\n\W*+(?P<next>[^\n.!?。！？]*+)"
+_ONE_LINE = re.compile(r'[*: \r\n`"$\\\]]*+[^\n]*+[*: \r\n`"$\\\]]*+')
+_LINES = re.compile(
+    r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
+    r"\W*+(?P<next>[^\n]*+)\W*+[^\n]*+"
 )
 _PADDING = r'(?:[\s:：]|\*\*|"""|</?[A-Za-z]++>)*+'
 _BARE = re.compile(
@@ -40,8 +41,8 @@ class _Slot:
     words: str = ""
 
 
-def read_marked(passage: Passage, labels: Labels) -> Mention | None:
-    chosen, wordy = _outranking(passage, labels)
+def read_marked(passage: Passage, label: str | None) -> Mention | None:
+    chosen, wordy = _outranking(passage, Markers(passage, label))
     for slot in wordy:
         if _gives_other_verdict(slot, chosen, passage):
             reason = f"expected {passage.spelling.expected}, found {excerpt(slot.words)}"
@@ -55,42 +56,60 @@ def read_marked(passage: Passage, labels: Labels) -> Mention | None:
     return agreed([slot.mention for slot in reversed(chosen) if slot.mention])
 
 
-def _outranking(passage: Passage, labels: Labels) -> tuple[list[_Slot], list[_Slot]]:
+def _outranking(passage: Passage, markers: Markers) -> tuple[list[_Slot], list[_Slot]]:
     """From the last: the slots that count, and those with only words. The outranked go unread."""
-    found = labels.findall(passage.text, passage.start, passage.end)
     chosen: list[_Slot] = []
     wordy: list[_Slot] = []
     seen: set[str] = set()
-    last, least, must_open_line = None, TOPIC, False
-    while found:
-        marker = labels.take_last(found, passage, must_open_line=must_open_line)
-        if not marker or marker.weight < least or _is_working(passage, marker):
+    last = None
+    while marker := markers.previous():
+        if marker.weight == TOPIC and _is_working(passage, marker):
             continue
+        if marker.slot_end - marker.slot_start > passage.spelling.longest:
+            _narrow(passage, marker)
         if (last or wordy) and _is_repeat(passage, marker, seen):
             continue
         slot = _read(passage, marker)
         if not (slot.mention or slot.objection):
             wordy.append(slot)
         elif last is None:
-            last, least, chosen = marker, marker.weight, [slot]
-            if found and marker.opens_line and least > TOPIC:
-                must_open_line = _is_last_line(passage, marker)
-        elif not _is_taken_back(marker, last, passage.text):
-            if marker.weight > least:
+            last, chosen, markers.least = marker, [slot], marker.weight
+            if marker.opens_line and marker.weight > TOPIC and markers:
+                markers.must_open_line = _is_last_line(passage, marker)
+        elif _repeats(slot, chosen, markers.least) or not _is_taken_back(
+            marker, last, passage.text
+        ):
+            if marker.weight > markers.least:
                 # A topic on the last line is a rival to all but a final answer.
                 stays = marker.weight < FINAL and _is_last_line(passage, last)
-                least, chosen = marker.weight, chosen[:1] if stays else []
+                markers.least, chosen = marker.weight, chosen[:1] if stays else []
             chosen.append(slot)
     return chosen, wordy
 
 
+def _repeats(slot: _Slot, chosen: list[_Slot], weight: int) -> bool:
+    first, second = slot.mention, chosen[0].mention
+    return slot.marker.weight == weight and bool(first and second and agree(first, second))
+
+
 def _is_working(passage: Passage, marker: Marker) -> bool:
     """Anywhere but on the first or last line, "Total:" is a step of the working."""
-    return (
-        marker.weight == TOPIC
-        and passage.spelling.is_worked_out
-        and not (_is_last_line(passage, marker) or _is_first_line(passage, marker))
+    return passage.spelling.is_worked_out and not (
+        _is_last_line(passage, marker) or _is_first_line(passage, marker)
     )
+
+
+def _narrow(passage: Passage, marker: Marker) -> None:
+    """What follows a slot's first sentence matters only after a colon, or if a value comes soon."""
+    text, spelling = passage.text, passage.spelling
+    if not (lines := _LINES.match(text, marker.slot_start, marker.slot_end)):
+        return
+    end, marker.slot_end = lines.end("first"), lines.end()
+    if end < marker.slot_end and not lines["first"].rstrip("* \r").endswith((":", "：")):
+        soon = min(marker.slot_end, lines.start("next") + spelling.longest)
+        mentions = spelling.mentions(text, marker.slot_start, soon, passage.language)
+        if all(mention.end <= end for mention in mentions):
+            marker.slot_end = end
 
 
 def _is_repeat(passage: Passage, marker: Marker, seen: set[str]) -> bool:
@@ -118,9 +137,6 @@ def _is_taken_back(marker: Marker, last: Marker, text: str) -> bool:
 
 def _read(passage: Passage, marker: Marker) -> _Slot:
     text, spelling, start, end = passage.text, passage.spelling, marker.slot_start, marker.slot_end
-    # The lines below matter only after a colon, or if the next may be only a value too.
-    if (above := _FIRST_LINE.match(text, start, end)) and len(above["next"]) > spelling.longest:
-        end = above.end("line")
     bare = _BARE.fullmatch(text, start, end)
     if (
         bare
@@ -149,6 +165,13 @@ def _asserted(passage: Passage, marker: Marker, sentences: list[Sentence]) -> Me
     if first.is_only_value:
         if len(sentences) > 1 and sentences[1].is_only_value:
             agreed(first.mentions + sentences[1].mentions)
+        return first.mentions[0]
+    is_alone = len(first.mentions) == 1 and not first.is_question
+    if (
+        is_alone
+        and first.mentions[0].is_heading
+        and first.text.lstrip(f":： {STRESSED}")[0] == VALUE
+    ):
         return first.mentions[0]
     if marker.language:
         judge = Judge(passage.spelling, marker.language)

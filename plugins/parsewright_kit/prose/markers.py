@@ -2,21 +2,23 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from parsewright.language import WordPattern, phrases
-from parsewright.manager import from_plugins, on_change
-from parsewright_kit.prose.assertions import is_example, is_own_statement
-from parsewright_kit.prose.languages import languages_of
+from parsewright.manager import from_plugins
+from parsewright_kit.prose.assertions import is_example
+from parsewright_kit.prose.labels import (
+    ANSWER,
+    LONGEST_OPENING,
+    NAME_PARTS,
+    QUALIFIERS,
+    TOPIC,
+    judge_label,
+)
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.search import WordSearch
 
-TOPIC, ANSWER, FINAL = range(3)
-"""A marker's weight. A topic, such as "Category:", may answer another question."""
-
 _REACH = 100
 _LONGEST_SLOT = 400
-_REMEMBERED_WORDINGS = 1024
 
 _BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"
 _OPEN_BOX = re.compile(rf"\\boxed\{{{_BRACES}*+(?:\{{[^{{}}]*+)?\Z")
@@ -29,27 +31,16 @@ _WORDLESS = (
     r"|\nA: (?P<closing_a>[^\n]{1,96}+)(?=\s*+\Z)"
 )
 
-_NAMES = "answer verdicts scores overall topics option_names"
-_NAME_PARTS = "final qualifiers answer verdicts option_names"
-_AFTER_NAME = (
+_NAMES = "answer verdicts scores overall option_names"
+_CONNECTOR = (
     r"(?:(?P<closer>[>\]】])[*:：]*+"
     r"|(?P<heading>[*_ \r]*+(?=\n))"
     r"|(?: [:about:](?: [\w'’-]++){1,12}?)??(?: ?[(（][^()（）\n]{1,40}[)）])?[*_\"']*+"
-    r"(?: ?(?P<colon>[:：]|=(?!=)| [-–—] )|,? ?(?P<copula>[:copulas topic_marks:])))"
+    r"(?: ?(?P<colon>[:：]|=(?!=)| [-–—] )|,?+ ?+(?P<copula>[:copulas topic_marks:])))"
 )
-_QUALIFIERS = rf"(?:[:articles {_NAME_PARTS}:][ '*_]*+)*"
-_QUALIFIED = WordPattern(rf"{_QUALIFIERS}\Z")
-_LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{_QUALIFIERS}")
+_LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
 _LAST_SENTENCE = re.compile(r"(?s).*(?:[.!?][\"”'’)]?(?=\s)|[\n。！？])|")
-_NO_WORDS = WordPattern(rf"\W*+(?:[:concluders:]\W*+)?{_QUALIFIERS}")
-_OPENS_CLAUSE = WordPattern(r"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:])\W*+\Z")
-_FINAL = WordPattern("[:final overall:]")
-_ANSWER = WordPattern("[:answer verdicts scores overall:]")
-_ARTICLE = WordPattern("[:articles qualifiers final:]")
-_SPOKEN = WordPattern(
-    r"[:answer verdicts:]|[:qualifiers final:] ?[:option_names:]"
-    r"|[:final overall:] ?[:scores topics:]"
-)
+_NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 
 @dataclass(slots=True)
@@ -67,101 +58,105 @@ class Marker:
     """That of its sentence, if it is spoken."""
 
 
-class Labels:
-    """Finds the usual labels and signs, or else only a parser's own label."""
+class _Names:
+    """The usual labels and signs, or else only a parser's own label."""
 
     def __init__(self, own: str | None) -> None:
-        self._is_own = own is not None
+        self.is_own = own is not None
         if own is None:
-            name, signs, openers = f"[:{_NAMES}:]", f"|{_WORDLESS}", [*phrases(_NAMES), *_SIGNS]
+            name, signs = f"[:{_NAMES} topics:]", f"|{_WORDLESS}"
+            openers = [*phrases(f"{_NAMES} final"), *_SIGNS]
         else:
             name = r"(?<![^\W_])" * own.isascii() + f"(?i:{re.escape(own)})"
             signs, openers = "", [own]
-        label = rf"(?P<name>{name}(?: ?[:{_NAME_PARTS}:]){{0,2}}){_AFTER_NAME}"
-        self.findall = WordSearch(WordPattern(label + signs), openers).findall
+        label = rf"(?<!</)(?P<name>{name}(?: ?+[:{NAME_PARTS}:]){{0,2}}+){_CONNECTOR}"
+        self.match = WordPattern(label + signs).match
+        self.search = WordSearch(openers if own else [*openers, *phrases("topics")])
+        self.strong = self.search.numbers_of(openers)
+        self.final = self.search.numbers_of(phrases("final"))
 
-    def take_last(
-        self, found: list[re.Match[str]], passage: Passage, *, must_open_line: bool
-    ) -> Marker | None:
-        """Take the last match off the list, and give the marker that it is, if it is one."""
-        last = found.pop()
-        # In "Final answer: The answer is B", the outer marker takes the inner one's slot.
-        is_inner = (
-            found
-            and last.lastgroup == "copula"
-            and _NO_WORDS.fullmatch(passage.text, found[-1].end(), last.start())
-        )
-        if not is_inner:
-            return self._marker(last, passage, must_open_line)
-        inner, outer = self._marker(last, passage), self._marker(found[-1], passage)
-        if inner is None or outer is None or outer.is_closed:
-            return None if must_open_line else inner
-        found.pop()
+
+_names = from_plugins(_Names)
+
+
+class Markers:
+    """A passage's markers from the last, less those that the later ones outrank."""
+
+    __slots__ = ("_end", "_following", "_hits", "_names", "_passage", "least", "must_open_line")
+
+    def __init__(self, passage: Passage, label: str | None) -> None:
+        self._passage, self._end = passage, passage.end
+        self._names = names = _names(label)
+        self._hits = names.search.hits(passage.text, passage.start, passage.end)
+        self.least = TOPIC
+        self.must_open_line = False
+
+    def __bool__(self) -> bool:
+        return bool(self._hits)
+
+    def previous(self) -> Marker | None:
+        text, hits, names = self._passage.text, self._hits, self._names
+        opener = -1
+        while hits:
+            self._following = opener
+            opener, place, _ = hits.pop()
+            if place >= self._end:
+                continue
+            if self.least > TOPIC and opener not in names.strong and self._is_mere_topic(place):
+                continue
+            if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
+                continue
+            if (marker := self._at(place)) is None:
+                continue
+            self._end = marker.start
+            if marker.is_spoken and hits:
+                marker = self._with_outer(marker)
+            if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
+                return marker
+        return None
+
+    def _is_mere_topic(self, place: int) -> bool:
+        """Only brackets, or a word such as "final" beside it, give a topic more weight."""
+        text, hits = self._passage.text, self._hits
+        if text[place - 1] in "<[【_" or (hits and hits[-1][0] in self._names.final):
+            return False
+        return self._following not in self._names.final
+
+    def _with_outer(self, inner: Marker) -> Marker:
+        """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
+        place = next((hit[1] for hit in reversed(self._hits) if hit[1] < inner.start), -_REACH)
+        outer = self._at(place) if inner.start - place < _REACH // 2 else None
+        if not outer or outer.is_closed:
+            return inner
+        if not _NO_WORDS.fullmatch(self._passage.text, outer.slot_start, inner.start):
+            return inner
+        self._end, outer.weight = outer.start, max(outer.weight, inner.weight)
         outer.slot_start, outer.slot_end = inner.slot_start, inner.slot_end
-        outer.weight = max(outer.weight, inner.weight)
-        return outer if outer.opens_line or not must_open_line else None
+        return outer
 
-    def _marker(
-        self, found: re.Match[str], passage: Passage, must_open_line: bool = False
-    ) -> Marker | None:
-        text, kind, (start, end) = passage.text, found.lastgroup or "", found.span()
+    def _at(self, place: int) -> Marker | None:
+        passage, text = self._passage, self._passage.text
+        if (found := self._names.match(text, place, passage.end)) is None:
+            return None
+        kind, name, end = found.lastgroup or "", found["name"], found.end()
         if kind == "closing_a":
-            return Marker(start + 1, *found.span(kind), TOPIC, opens_line=True)
-        opens_line = kind != "copula" and _opens_line(text, start)
-        if not opens_line and (must_open_line or kind == "heading"):
+            return Marker(place + 1, *found.span(kind), TOPIC, opens_line=True)
+        opens_line = kind != "copula" and _opens_line(text, place)
+        if kind == "heading" and not opens_line:
             return None
-        lead = "" if opens_line and not found["name"] else _sentence_before(passage, start)
-        if not found["name"]:
+        sentence = _LAST_SENTENCE.match(text, max(passage.start, place - _REACH), place)
+        lead = text[sentence.end() : place]  # type: ignore[union-attr]
+        if not name:
             is_meant = opens_line or not is_example(lead)
-            return Marker(start, *found.span(kind), ANSWER, opens_line, True) if is_meant else None
-        ending = found["closer"] or kind
-        worded = judge_wording(lead, found["name"], ending, self._is_own, passage.language)
-        if not worded:
+            return Marker(place, *found.span(kind), ANSWER, opens_line, True) if is_meant else None
+        kind = found["closer"] or kind
+        if not (label := judge_label(lead, name, kind, self._names.is_own, passage.language)):
             return None
-        qualifiers, weight, language = worded
-        slot_end = min(passage.end, end + _LONGEST_SLOT)
-        closing_tag = text.find("</", end, slot_end) if found["closer"] == ">" else -1
-        if closing_tag >= 0:
-            return Marker(start - qualifiers, end, closing_tag, weight, opens_line, True)
-        is_spoken = kind == "copula"
-        return Marker(
-            start - qualifiers, end, slot_end, weight, opens_line, False, is_spoken, language
-        )
-
-
-labels_for = from_plugins(Labels)
-
-
-@lru_cache(_REMEMBERED_WORDINGS)  # Models word their markers in few ways.
-def judge_wording(
-    lead: str, name: str, kind: str, is_own: bool, preferred: str
-) -> tuple[int, int, str | None] | None:
-    """How much of `lead` belongs to the name, the marker's weight, and its language.
-
-    A label is a marker only if all the words of its name are known: "Wrong answer" is none.
-    """
-    qualifiers = _QUALIFIED.search(lead, max(0, len(lead) - 48))[0]  # type: ignore[index]
-    lead, name = lead.removesuffix(qualifiers), qualifiers + name
-    weight, language = ANSWER, None
-    if kind == "copula":
-        is_owned = not (_ARTICLE.match(name) or _OPENS_CLAUSE.search(lead))
-        if is_owned or not (is_own or _SPOKEN.search(name)):
-            return None
-        codes = languages_of(lead + name, preferred) or languages_of(name, preferred)
-        language = codes[0] if codes else None
-        counts = name[0].isupper() or is_own_statement(lead, language)
-    elif kind in ("colon", "heading"):
-        weight = ANSWER if is_own or _ANSWER.search(name) else TOPIC
-        is_heading = lead.rstrip(" ").endswith(("#", "*"))
-        opens_clause = is_heading if kind == "heading" else _OPENS_CLAUSE.search(lead)
-        counts = bool(opens_clause) and not is_example(lead)
-    else:
-        counts = lead.rstrip("_")[-1:] + kind in ("<>", "[]", "【】") and not is_example(lead)
-    weight = FINAL if _FINAL.search(name) else weight
-    return (len(qualifiers), weight, language) if counts else None
-
-
-on_change(judge_wording.cache_clear)
+        qualifiers, weight, language = label
+        start, slot_end = place - qualifiers, min(passage.end, end + _LONGEST_SLOT)
+        if kind == ">" and (closing_tag := text.find("</", end, slot_end)) >= 0:
+            return Marker(start, end, closing_tag, weight, opens_line, True)
+        return Marker(start, end, slot_end, weight, opens_line, False, kind == "copula", language)
 
 
 def is_cut_in_box(text: str) -> bool:
@@ -169,9 +164,5 @@ def is_cut_in_box(text: str) -> bool:
 
 
 def _opens_line(text: str, start: int) -> bool:
-    return _LINE_OPENING.fullmatch(text, text.rfind("\n", 0, start) + 1, start) is not None
-
-
-def _sentence_before(passage: Passage, start: int) -> str:
-    before = _LAST_SENTENCE.match(passage.text, max(passage.start, start - _REACH), start)
-    return passage.text[before.end() : start]  # type: ignore[union-attr]
+    line = text.rfind("\n", 0, start) + 1
+    return start - line < LONGEST_OPENING and bool(_LINE_OPENING.fullmatch(text, line, start))

@@ -13,18 +13,22 @@ from parsewright_kit.prose.spelling import Mention, Spelling
 
 # What parts thousands and can be nothing else.
 _THIN = r"(?:\\,|\\ |,\\!|\{,\}|[\u00a0\u2009\u202f'’])"
-_NUMBER = WordPattern(
-    # A calculator's note, a citation and a step's number are passed over.
-    r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]|[:counters:] \d++(?=[:.])"
-    r"|(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?(?:\\?[$€£¥])?"
+# A calculator's note and a citation.
+_PASSED_OVER = r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]"
+_IN_DIGITS = (
+    r"(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?+(?:\\?[$€£¥])?+"
     r"(?:\\[dt]?frac\{(?P<top>-?\d{1,30})\}\{(?P<bottom>\d{1,30})\}"
     rf"|(?<![A-Za-z\d_.^])(?P<digits>\d++(?:{_THIN}\s?\d{{3}}(?!\d))*+(?:[.,]\d++)*+|\.\d++)"
     r"(?P<power>[eE][-+]?\d{1,3}(?!\d))?"
     r"(?:(?P<over>\*{0,2} ?(?:/|[:out_of:]) ?)(?P<scale>\d{1,3})(?![/\d]|[.,]\d))?"
     r"(?P<percent> ?(?:\\?[%％]|[:percent:]))?)(?P<degrees>\^\{?\\circ\}?|°)?"
-    r"|(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+)
+_IN_WORDS = r"[:counters:] \d++(?=[:.])|(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+_NUMBER = WordPattern(
+    rf"(?=[-−–\\$€£¥\d.<\[])(?:{_PASSED_OVER}|{_IN_DIGITS})|(?<![A-Za-z])(?! )(?:{_IN_WORDS})"
 )
 _THIN_GROUPS = re.compile(rf"{_THIN}\s?")
+_MARK = re.compile("[.,]")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark in ".,"}
 _CHANGES_IT = WordPattern(
     r"(?![:units:])[A-Za-z]|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
@@ -123,10 +127,10 @@ def _quotient(top: str, bottom: str) -> Decimal:
 
 def _plain_digits(found: re.Match[str], language: str) -> str:
     """The digits with a point for their decimal mark, and no other mark."""
-    digits = _THIN_GROUPS.sub("", found["digits"])
-    marks = [char for char in digits if char in ".,"]
-    if not marks:
+    digits = found["digits"]
+    if digits.isdecimal() or (digits := _THIN_GROUPS.sub("", digits)).isdecimal():
         return digits
+    marks = _MARK.findall(digits)
     whole, mark, fraction = digits.rpartition(marks[-1])
     if len(marks) > 1:
         if _GROUPED[mark].fullmatch(digits):

@@ -80,6 +80,7 @@ class Options(Spelling):
                 self._spellings.append(name)
         self.longest = _DECORATION + 2 * max(map(len, self._spellings), default=0)
         self.is_worked_out = all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in self.names)
+        self._numbers = Numbers(integer=all("." not in name for name in self.names))
 
     def exact(self, text: str) -> Mention | None:
         index = self._find(text)
@@ -106,23 +107,24 @@ class Options(Spelling):
 
     def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:
         if self.is_worked_out:
-            numbers = Numbers(integer=all("." not in name for name in self.names))
-            yield from map(self._as_option, numbers.mentions(text, start, end, language))
+            yield from map(self._as_option, self._numbers.mentions(text, start, end, language))
             return
         held = None
         for found in self._pattern.finditer(text, start, end):
             if (mention := self._mention(found, start, end)) is None:
                 continue
-            is_text = held and fold(found[0]) in self._descriptions
+            is_text = held and self._descriptions and fold(found[0]) in self._descriptions
             if held and is_text and _BESIDE_HEADING.fullmatch(text, held.end, mention.start):
                 held.end = mention.end
                 if held.value != mention.value:
                     reason = f"{excerpt(text[held.start : held.end])} joins two different options"
                     held.error = AmbiguousReplyError(reason)
             elif not held or mention.start >= held.end:
-                yield from filter(None, [held])
+                if held:
+                    yield held
                 held = mention
-        yield from filter(None, [held])
+        if held:
+            yield held
 
     def _as_option(self, number: Mention) -> Mention:
         if not number.error:
@@ -144,32 +146,19 @@ class Options(Spelling):
     def _mention(self, found: re.Match[str], first: int, last: int) -> Mention | None:
         text, name, (start, end) = found.string, found[0], found.span()
         before, after = text[max(first, start - 12) : start], text[end : min(last, end + 40)]
+        is_letter = len(name) == 1 and is_spaced(name)
+        # Inside a sentence, a letter in another case is a word or a variable.
+        if is_letter and name not in self._exact and _is_among_words(before, after):
+            return None
         if not _stands_apart(before, name, after) or (index := self._find(name)) is None:
             return None
-        if len(name) == 1 and is_spaced(name):
-            return self._letter(Mention(start, end, index), before, name, after)
+        if name.lower() in phrases("speaker negations articles") and _is_grammar(name, after):
+            return None
+        if is_letter:
+            return _letter(Mention(start, end, index), before, after)
         # In another case, a short name such as "IT" is a word.
         is_word = len(name) == 2 and name.islower() and name.upper() in self._exact
-        if (is_word and name not in phrases("no")) or _is_grammar(name, after):
-            return None
-        return Mention(start, end, index)
-
-    def _letter(self, mention: Mention, before: str, name: str, after: str) -> Mention | None:
-        if before.endswith(("(", "（")) and after.startswith((")", "）")):
-            mention.start, mention.end, mention.is_heading = (
-                mention.start - 1,
-                mention.end + 1,
-                True,
-            )
-        elif mark := _HEADING_MARK.match(after):
-            is_stop = mark[0] == "." and before.strip(" *\n#")[-1:].isalpha()
-            mention.end, mention.is_heading = mention.end + (not is_stop), not is_stop
-        # Inside a sentence, a letter in another case is a word or a variable.
-        if name not in self._exact and (
-            re.match(r"[ \t]*+\w", after) or re.search(r"\w *\Z", before)
-        ):
-            return None
-        return None if _is_grammar(name, after) else mention
+        return None if is_word and name not in phrases("no") else Mention(start, end, index)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -197,13 +186,24 @@ def _step(step: str) -> str:
     return _GAP if step == _GAP.lower() else "['’]" if step == "'" else re.escape(step)
 
 
+def _letter(mention: Mention, before: str, after: str) -> Mention:
+    if before.endswith(("(", "（")) and after.startswith((")", "）")):
+        mention.start, mention.end, mention.is_heading = mention.start - 1, mention.end + 1, True
+    elif mark := _HEADING_MARK.match(after):
+        is_stop = mark[0] == "." and before.strip(" *\n#")[-1:].isalpha()
+        mention.end, mention.is_heading = mention.end + (not is_stop), not is_stop
+    return mention
+
+
+def _is_among_words(before: str, after: str) -> bool:
+    return before.rstrip(" ")[-1:].isalnum() or after.lstrip(" \t")[:1].isalnum()
+
+
 def _stands_apart(before: str, name: str, after: str) -> bool:
     """Whether a name is whole words, and not a part of something longer."""
-    if (
-        is_spaced(name[0])
-        and re.search(r"[^\W_][_'’-]?\Z|\\\Z", before)
-        and (before[-1] in "_'’-\\" or is_spaced(before[-1]))
-    ):
+    previous = before[-1:]
+    is_joined = previous in ("_", "'", "’", "-") and before[-2:-1].isalnum()
+    if (is_joined or previous == "\\" or is_spaced(previous)) and is_spaced(name[0]):
         return False
     if is_spaced(name[-1]):
         goes_on = _GOES_ON.match(name[-1] + after, 1) and not _HYPHEN_AND_TOPIC.match(after)

@@ -9,7 +9,7 @@ from parsewright.manager import from_plugins
 from parsewright.text import Answer, retractions, unwrap
 from parsewright_kit.prose.in_json import text_in_json
 from parsewright_kit.prose.marked import read_marked
-from parsewright_kit.prose.markers import is_cut_in_box, labels_for
+from parsewright_kit.prose.markers import is_cut_in_box
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.search import WordSearch
 from parsewright_kit.prose.sentences import ONLY_VALUE
@@ -19,10 +19,13 @@ from parsewright_kit.prose.unmarked import read_unmarked
 _LONGEST_LAST_WORDS = 200
 _MOST_SECOND_THOUGHTS = 8
 
-_NEXT_QUESTION = WordPattern(r"\n[^\w\n]*+[:question:](?: ?\d++)?[*_]*+[:：]")
+_NEXT_QUESTION = WordPattern(
+    r"\n[^\w\n]*+(?=[^\n:：]{1,24}+[:：])[:question:](?: ?\d++)?[*_]*+[:：]"
+)
 _SECOND_THOUGHT = WordPattern(
     r"[.!,(—\n。！，][\s*_]*+(?P<words>[:hesitations retractions denials:])"
 )
+_INABILITY = WordPattern("[:inability requests:]")
 _DENIAL = WordPattern("[:denials:]")
 _LABELLED_ASIDE = WordPattern(rf"[:asides:] ?[:：]\s*+{ONLY_VALUE.source}")
 
@@ -80,15 +83,20 @@ def _own_answer(passage: Passage, answer: Answer, label: str | None) -> Mention:
 
 def _strongest(passage: Passage, answer: Answer, label: str | None) -> Mention | None:
     """The slots, in their order of strength. A reply that is only the value has no marker."""
-    found = read_marked(passage, labels_for(label)) or _whole(passage, label)
-    if found or label or _inabilities().findall(passage.text, passage.start, passage.end):
+    found = read_marked(passage, label) or _whole(passage, label)
+    if found or label or _cannot_answer(passage):
         return found
     return read_unmarked(passage, is_refusal=answer.is_refusal)
 
 
+def _cannot_answer(passage: Passage) -> bool:
+    hits = _inabilities().hits(passage.text, passage.start, passage.end)
+    return any(_INABILITY.match(passage.text, place, passage.end) for _, place, _ in hits)
+
+
 @from_plugins
 def _inabilities() -> WordSearch:
-    return WordSearch(WordPattern("[:inability requests:]"), phrases("inability requests"))
+    return WordSearch(phrases("inability requests"))
 
 
 def _whole(passage: Passage, label: str | None) -> Mention | None:
@@ -105,9 +113,9 @@ def _unless_taken_back(
 ) -> Mention:
     """After "Wait", the reply must not give another value unless it withdraws this one."""
     text = passage.text
-    if not (first := _SECOND_THOUGHT.search(text, found.end - 1, passage.end)):
+    if passage.end - found.end < 2:
         return found
-    thoughts = _SECOND_THOUGHT.finditer(text, first.start(), passage.end)
+    thoughts = _SECOND_THOUGHT.finditer(text, found.end - 1, passage.end)
     for thought in islice(thoughts, _MOST_SECOND_THOUGHTS):
         # In "No. That is wrong", it is the question that is wrong.
         is_reply = _DENIAL.fullmatch(thought["words"]) and found.start < passage.start + 3

@@ -1,46 +1,58 @@
-"""Finds a pattern that begins with a known word, without trying it at every character."""
+"""Finds the places where any of many phrases may begin, in one pass over a text."""
 
-import re
 from collections.abc import Iterable
 from operator import itemgetter
 
-from ahocorasick_rs import AhoCorasick, Implementation
-
-from parsewright.language import WordPattern
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # More of a phrase would only make the automaton larger.
 _LONGEST_OPENER = 12
-_START = itemgetter(1)
+_PLACE = itemgetter(1)
+
+Hit = tuple[int, int, int]
+"""An opener's number and its place. The third number means nothing."""
 
 
 class WordSearch:
-    def __init__(self, pattern: WordPattern, openers: Iterable[str]) -> None:
-        """Each match of the pattern begins with one of the phrases in `openers`."""
-        words = {
-            _lower_ascii(cased(each.partition("*")[0][:_LONGEST_OPENER]).replace("'", apostrophe))
-            for each in openers
-            for cased in (str, str.lower, str.upper, str.capitalize, str.title)
-            for apostrophe in "'’"
-        }
-        shortest = [w for w in words if words.isdisjoint(w[:end] for end in range(len(w)))]
-        self._pattern = pattern
-        self._automaton = (
-            None if "" in words else AhoCorasick(shortest, implementation=Implementation.DFA)
-        )
+    """It finds too much, such as "sum" in "assume", so a pattern must confirm each place."""
 
-    def findall(self, text: str, start: int, end: int) -> list[re.Match[str]]:
-        if self._automaton is None:
-            return list(self._pattern.finditer(text, start, end))
-        hits = self._automaton.find_matches_as_indexes(_lower_ascii(text[start:end]), True)
-        hits.sort(key=_START)
-        match, matches, position = self._pattern.match, [], start
-        for _, place, _ in hits:
-            if start + place >= position and (found := match(text, start + place, end)):
-                matches.append(found)
-                position = found.end()
-        return matches
+    def __init__(self, phrases: Iterable[str]) -> None:
+        openers = _openers(phrases)
+        self._openers = [each for each in openers if openers.isdisjoint(_beginnings(each)[:-1])]
+        automaton = BytesAhoCorasick(self._openers, implementation=Implementation.DFA)
+        self._find = automaton.find_matches_as_indexes
+
+    def numbers_of(self, phrases: Iterable[str]) -> frozenset[int]:
+        """The openers by which these phrases are found."""
+        wanted = {part for each in _openers(phrases) for part in _beginnings(each)}
+        return frozenset(number for number, each in enumerate(self._openers) if each in wanted)
+
+    def hits(self, text: str, start: int, end: int) -> list[Hit]:
+        data = _lowered(text[start:end])
+        hits = self._find(data, True)
+        hits.sort(key=_PLACE)
+        if len(data) == end - start:
+            return [(number, start + offset, 0) for number, offset, _ in hits] if start else hits
+        placed, counted = [], 0
+        for number, offset, _ in hits:
+            start += len(data[counted:offset].decode())
+            counted = offset
+            placed.append((number, start, 0))
+        return placed
 
 
-def _lower_ascii(text: str) -> str:
-    """Unlike `str.lower`, this is quick in any script, and keeps each character in its place."""
-    return text.encode(errors="replace").lower().decode()
+def _openers(phrases: Iterable[str]) -> set[bytes]:
+    stems = {each.partition("*")[0][:_LONGEST_OPENER] or each[:1] for each in phrases}
+    stems |= {each.replace("'", "’") for each in stems}
+    cases = (str.lower, str.upper, str.capitalize, str.title)
+    stems |= {cased(each) for each in stems if not each.isascii() for cased in cases}
+    return {*map(_lowered, stems)}
+
+
+def _beginnings(opener: bytes) -> list[bytes]:
+    return [opener[: end + 1] for end in range(len(opener))]
+
+
+def _lowered(text: str) -> bytes:
+    """Only ASCII is lowered, which is quick in any script and keeps the count of characters."""
+    return text.encode("utf-8", "replace").lower()

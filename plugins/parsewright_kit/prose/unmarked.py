@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from parsewright.language import WordPattern
 from parsewright.text import words
-from parsewright_kit.prose.assertions import Assertion
+from parsewright_kit.prose.assertions import Assertion, may_open
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.sentences import ONLY_VALUE, STRESSED, VALUE, Sentence
 from parsewright_kit.prose.spelling import Mention, Objection, agreed
@@ -119,7 +119,7 @@ def _opening(passage: Passage, sentences: list[Sentence]) -> Mention | None:
             if is_alone and not (passage.spelling.is_worked_out and _has_value(sentences[1:]))
             else None
         )
-    return passage.judge_at(mention.start).opening(first)
+    return passage.judge_at(mention.start).opening(first) if may_open(first) else None
 
 
 def _headline(passage: Passage, sentences: list[Sentence]) -> list[Mention]:

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
 Locate = Callable[[Path], int]
 
 _PROBLEMS_SHOWN = 5
+_SCALAR = re.compile(r'\s*+(?:["\dNI-]|true|false|null)')
 Kind = Literal["record", "map", "list", "scalar", "other"]
 _KINDS: dict[type, Kind] = {Record: "record", Entries: "map", Items: "list"}
 
@@ -163,14 +165,14 @@ class Fitter:
         self, answer: Answer, candidates: Iterable[Candidate], syntax: str, language: str = "en"
     ) -> Explanation[Any]:
         """The candidate that fits. A type that is a scalar, or a list of them, may be prose."""
-        fit = partial(self.fit_candidate, explaining=answer.explaining)
-        if self.rules and answer.ending != "cut" and answer.text.lstrip()[:1] not in "{[":
+        if self.gives_data and self.rules and answer.ending != "cut" and _SCALAR.match(answer.text):
             with suppress(ValueError):
                 if self._is_valid_as_it_stands(data := decode(answer.text)):
                     return Explanation(data, (0, len(answer.text)))
         if self.kind == "scalar":
             answer.require_ending()
-            return fit(read_scalar(answer, self.shape, language))
+            scalar = read_scalar(answer, self.shape, language)
+            return self.fit_candidate(scalar, explaining=answer.explaining)
         found = [*map(self._ranked, candidates)]
         root = unwrapped(self.shape)
         if (
@@ -223,6 +225,8 @@ class Fitter:
             value, log = self.fit(candidate.value)
         except Misfit as misfit:
             raise _error(misfit.problems, locate) from misfit.__cause__
+        if not (log.mends or log.ignored_keys):
+            return Explanation(value, span, [*candidate.mends])
         ignored = (("ignored key", path) for path in log.ignored_keys)
         mends = islice(chain(log.mends, ignored), None if explaining else 1)
         placed = [
@@ -233,7 +237,7 @@ class Fitter:
 
     def fit(self, data: Any) -> tuple[Any, Log]:
         """The value and the conversions that it took, or raise `Misfit`."""
-        is_data = self.rules and not (
+        is_data = self.gives_data and not (
             isinstance(data, dict) and (_is_echo(data) or _is_schema_copy(data))
         )
         if is_data and self._is_valid_as_it_stands(written_data := plain(data)):
@@ -259,7 +263,7 @@ class Fitter:
         if log.problems:
             raise Misfit(log.problems)
         # As JSON, so that a strict model takes a date or an enum from text.
-        source = _as_json(data)
+        source = str(data) if type(data) is int else _as_json(data)
         try:
             value = self._validated(source, log)
         except ValidationError as error:

@@ -1,6 +1,8 @@
 """Reads a type that is one scalar, which a model writes as prose rather than as JSON."""
 
 from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from parsewright import (
@@ -88,19 +90,24 @@ def read_field(text: str, shape: Shape, language: str | None) -> Any:
     return read_scalar(answer, shape, language).value if is_prose and language else bare
 
 
-def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
-    # Imported here, since most types are no scalar.
-    from parsewright_kit.prose import Numbers, read_short_answer, yes_or_no
+@cache
+def _prose() -> Any:
+    """Imported late, since most types are no scalar."""
+    return import_module("parsewright_kit.prose")
 
+
+def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
+    prose = _prose()
+    found: Explanation[Any]
     if isinstance(root, Choice):
-        found = read_short_answer(answer, root.spelling, language)
+        found = prose.read_short_answer(answer, root.spelling, language)
         found.value = root.options[found.value]
     elif isinstance(root, Leaf) and bool in root.types:
-        found = read_short_answer(answer, yes_or_no(), language)
+        found = prose.read_short_answer(answer, prose.yes_or_no(), language)
         found.value = bool(found.value)
     else:
         is_integer = isinstance(root, Leaf) and float not in root.types
-        found = read_short_answer(answer, Numbers(integer=is_integer), language)
+        found = prose.read_short_answer(answer, prose.Numbers(integer=is_integer), language)
         found.value = Scalar.untyped(str(found.value))
     return found
 
