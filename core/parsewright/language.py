@@ -12,7 +12,15 @@ from parsewright.errors import PluginError, did_you_mean
 from parsewright.manager import from_plugins, on_change, provided
 from parsewright.phrases import expand, pattern_for
 
-__all__ = ["Language", "WordPattern", "language_codes", "meanings", "phrases", "wording"]
+__all__ = [
+    "Language",
+    "WordPattern",
+    "ends_with",
+    "language_codes",
+    "meanings",
+    "phrases",
+    "wording",
+]
 
 DEFAULT = "en"
 """The language whose table names every role and text, and stands in for a text that is missing."""
@@ -91,6 +99,17 @@ def _entries(tables: list[Language], roles: list[str]) -> Iterator[str]:
 @from_plugins
 def _any_phrase(roles: str, code: str | None) -> str:
     return pattern_for(phrases(roles, code))
+
+
+def ends_with(text: str, roles: str) -> bool:
+    """Whether a text's last words are a phrase of these roles. A search for that is far slower."""
+    return _backwards(roles).match(text[::-1]) is not None
+
+
+@from_plugins
+def _backwards(roles: str) -> re.Pattern[str]:
+    words = (re.sub(r"[^\w*]+\Z", "", each)[::-1] for each in phrases(roles))
+    return re.compile(rf"[\W_]*+{pattern_for(filter(None, words))}")
 
 
 class WordPattern:

@@ -38,13 +38,13 @@ SWITCHES = {
     "Slips rewritten": [without_mend("decode_rewritten")],
     "Inner quotes escaped": [without_mend("decode_with_quotes_escaped")],
     "One slip reread": [without_mend("decode_with_members_reread")],
+    "Backslashes judged": [giving(f"{FAST}.decode._decode_judging_backslashes", None)],
     "Sound stretches": [giving(f"{FAST}.sound_stretches.SoundStretches.at", None)],
     "Direct validation": [giving(f"{TYPED}.from_{each}", None) for each in ("data", "text")],
     "Keys counted": [giving(f"{TYPED}.from_text", None)],
     "A lone XML element": without_shortcut(pw.XMLOutputParser),
-    "A clean list": without_shortcut(
-        pw.CommaSeparatedListOutputParser, pw.NumberedListOutputParser
-    ),
+    "A plain row": without_shortcut(pw.CommaSeparatedListOutputParser),
+    "Plain lists": [giving("parsewright_kit.lists.fast.plain_sections", [])],
     "A bare option": without_shortcut(pw.BooleanOutputParser, pw.EnumOutputParser),
     "A bare date": without_shortcut(pw.DatetimeOutputParser),
 }
@@ -65,6 +65,8 @@ def workloads(files):
             yield f"{name}, into a model, {size}", [(typed, text)]
         yield f"XML, {size}", [(pw.XMLOutputParser(), replies.as_xml(data)[0])]
     yield "a comma list", [(pw.CommaSeparatedListOutputParser(), "oak, ash, elm")]
+    yield "a numbered list", [(pw.NumberedListOutputParser(), "Trees:\n\n1. oak\n2. ash\n3. elm")]
+    yield "LaTeX", [(plain, r'{"step": "\(2 \times \frac{1}{2}\)", "answer": 1}')]
     yield "YES", [(pw.BooleanOutputParser(), "YES")]
     yield "a date", [(pw.DatetimeOutputParser(), "2024-07-08T09:30:00.000000Z")]
     for file in files:

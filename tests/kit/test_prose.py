@@ -122,8 +122,30 @@ def test_each_language_has_every_text_with_its_variables(code):
         assert variables(text) == variables(english) or name == "outline.as above"
 
 
-@given(st.lists(st.sampled_from(["answer", "Score", "SCORES", ":", " ", "x", "é", "’", "1", "_"])))
-def test_a_word_search_finds_what_its_pattern_does(pieces):
-    pattern, text = WordPattern("[:answer scores:]:?"), "".join(pieces)
-    found = WordSearch(pattern, phrases("answer scores")).findall(text, 0, len(text))
-    assert [each.span() for each in found] == [each.span() for each in pattern.finditer(text)]
+@seeded
+@given(
+    st.lists(
+        st.sampled_from(["answer", "SCORES", "Ответ", "答案", "RÉPONSE", *": xé’1_İ😀\ud800"])
+    ),
+    st.integers(0, 3),
+)
+def test_a_word_search_misses_no_place_where_a_phrase_begins(pieces, start):
+    pattern, text = WordPattern("[:answer scores:]"), "".join(pieces)
+    hits = WordSearch(phrases("answer scores")).hits(text, start, len(text))
+    assert {each.start() for each in pattern.finditer(text, start)} <= {hit[1] for hit in hits}
+
+
+@pytest.mark.parametrize("reply", ["Answer: > 5", "The answer is >5.", "Answer: <5", ">5"])
+def test_a_bound_is_not_taken_for_a_quotation_mark(reply):
+    with pytest.raises(pw.OutputParserException):
+        pw.NumberOutputParser().parse(reply)
+
+
+@pytest.mark.parametrize("reply", ["> Answer: 5", "Answer:\n> 5", "## 5"])
+def test_a_quoted_line_or_heading_is_read(reply):
+    assert pw.NumberOutputParser().parse(reply) == 5
+
+
+def test_the_outranked_steps_of_a_long_reply_do_not_count_towards_the_limit_of_markers():
+    steps = "".join(f"Then the answer is {n}, perhaps. Total: {n}\n" for n in range(1000))
+    assert pw.NumberOutputParser().parse(f"{steps}Answer: 7") == 7

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from parsewright.errors import (
@@ -18,6 +19,8 @@ from parsewright.limits import LimitError
 from parsewright.text.answer import Answer
 from parsewright.text.retractions import RETRACTION
 from parsewright.text.words import REFUSAL
+
+_RANK = attrgetter("rank")
 
 
 class Rank(IntEnum):
@@ -56,25 +59,23 @@ def choose(
     A cut-off candidate is always an error. So is a broken one, unless a sound one outranks it.
     """
     distinct: dict[tuple[Rank, str], Candidate] = {}
-    retracted = None
+    text, retracted = answer.text, None
     for candidate in candidates:
         if isinstance(candidate.error, TruncatedReplyError):
             raise candidate.error
-        if answer.ending == "cut" and _is_in_running_text(candidate, answer.text):
+        if answer.ending == "cut" and _is_in_running_text(candidate, text):
             continue
-        if candidate.rank > Rank.ASIDE and RETRACTION.match(answer.text, candidate.end):
+        if candidate.rank > Rank.ASIDE and RETRACTION.match(text, candidate.end):
             distinct.clear()
             reason = f"expected {expected}, found an answer that the reply then takes back"
             retracted = AmbiguousReplyError(reason, offset=candidate.end)
         elif _is_meant(candidate, answer):
-            source = answer.text[candidate.start : candidate.end]
-            distinct.setdefault((candidate.rank, source), candidate)
+            distinct.setdefault((candidate.rank, text[candidate.start : candidate.end]), candidate)
     misfit = None
-    ranked = sorted(distinct.values(), key=lambda candidate: -candidate.rank)
-    for rank, peers in groupby(ranked, key=lambda candidate: candidate.rank):
+    for rank, peers in groupby(sorted(distinct.values(), key=_RANK, reverse=True), key=_RANK):
         if misfit and rank <= Rank.EXAMPLE:
             break
-        chosen, error = _choose_among(list(peers), answer.text, fit)
+        chosen, error = _choose_among(peers, text, fit)
         if chosen:
             return chosen
         misfit = misfit or error
@@ -101,7 +102,7 @@ def _is_meant(candidate: Candidate, answer: Answer) -> bool:
 
 
 def _choose_among(
-    peers: list[Candidate], text: str, fit: Callable[[Candidate], Explanation[Any]] | None
+    peers: Iterable[Candidate], text: str, fit: Callable[[Candidate], Explanation[Any]] | None
 ) -> tuple[Explanation[Any] | None, OutputParserException | None]:
     chosen = misfit = None
     for peer in peers:

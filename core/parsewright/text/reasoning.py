@@ -67,6 +67,9 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
                 position = _end_of_reasoning(reply, found)
             elif marker.kind == "closer":
                 spans.clear()
+            else:
+                while reply.startswith(found[0], position):
+                    position += len(found[0])
             start = position
             if not known.pattern.search(reply, start):
                 break

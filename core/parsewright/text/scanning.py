@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import NamedTuple
 
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, ends_with
 from parsewright.text.candidates import Candidate, Rank
 from parsewright.text.fences import FENCE, is_code
 from parsewright.text.repeats import Repeats
@@ -19,7 +18,9 @@ _LABEL = WordPattern(
     r"|(?:\A|[\n.!。，])[ *_]*+[:corrected:][*_]*+[:：][*_ \r]*+\n[\s*_`]*+\Z"
     r"|<[:answer:]>\s*+\Z"
 )
+_LAST_WORDS = "answer verdicts result final example copulas corrected"
 _LABEL_REACH = 48
+_FENCE = re.compile(FENCE)
 _ENDS_LINE = re.compile(r"[^\S\r\n]*+(?:[\r\n]|```|~~~|\Z)")
 
 
@@ -46,8 +47,10 @@ class Place(NamedTuple):
 
 def label_rank(text: str, start: int, usual: Rank) -> Rank:
     """The rank of a value at `start`, given the label before it, if there is one."""
-    label = _LABEL.search(text, max(0, start - _LABEL_REACH), start) if start else None
-    if label is None:
+    reach = max(0, start - _LABEL_REACH)
+    if not (
+        ends_with(text[reach:start], _LAST_WORDS) and (label := _LABEL.search(text, reach, start))
+    ):
         return usual
     if label["example"]:
         return Rank.EXAMPLE
@@ -64,15 +67,15 @@ def scan(text: str, opener: str, read: Callable[[Place], Candidate | int]) -> It
     `read` is called wherever the pattern `opener` matches. It returns a candidate, or the
     offset at which to go on. Fences count only between values, so one in a string is data.
     """
-    search = _landmarks(opener).search
+    search = _Landmarks(text, opener).search
     position = gap_start = 0
     fence: re.Match[str] | None = None
     repeats = Repeats(text)
-    while found := search(text, position):
+    while found := search(position):
         if distance := repeats.skippable(found.start(), fence and fence.start()):
             position, gap_start = found.start() + distance, gap_start + distance
             continue
-        if found["fence"]:
+        if found.re is _FENCE:
             closes = fence and not found["language"] and found["fence"].startswith(fence["fence"])
             fence = None if closes else found
             position = gap_start = found.end()
@@ -108,6 +111,23 @@ def _rank(place: Place, end: int, fence: re.Match[str] | None) -> Rank | None:
     return label_rank(text, place.start, Rank.ASIDE if is_aside else Rank.PROSE)
 
 
-@cache
-def _landmarks(opener: str) -> re.Pattern[str]:
-    return re.compile(f"{FENCE}|{opener}")
+class _Landmarks:
+    """Fences and openers in order. Each search alone can skip ahead, and one for both cannot."""
+
+    def __init__(self, text: str, opener: str) -> None:
+        self._text, self._has_tildes = text, "~~~" in text
+        self._fence = self._next_fence(0)
+        self._opener = re.compile(opener).search(text)
+
+    def _next_fence(self, position: int) -> re.Match[str] | None:
+        if self._has_tildes:
+            return _FENCE.search(self._text, position)
+        start = self._text.find("```", position)
+        return _FENCE.match(self._text, start) if start >= 0 else None
+
+    def search(self, position: int) -> re.Match[str] | None:
+        if (fence := self._fence) and fence.start() < position:
+            fence = self._fence = self._next_fence(position)
+        if (opener := self._opener) and opener.start() < position:
+            opener = self._opener = opener.re.search(self._text, position)
+        return fence if fence and not (opener and opener.start() < fence.start()) else opener

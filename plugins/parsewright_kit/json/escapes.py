@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from enum import StrEnum
+from functools import cache
 
 # LaTeX commands whose first letter makes an escape. No text has a backspace or a form feed.
 _NEVER_TEXT = (
@@ -36,6 +36,10 @@ _PATH = re.compile(
     rf"(?:(?P<root>{_DRIVE}|\A(?=\\{_SHARE})\\\\[\w.-]++)|(?<![\w\\])[\w.%~-]++|{_HOST})"
     rf"(?:{_FOLDER})++"
 )
+_MAY_BE_PATH = re.compile(
+    rf"\\(?:(?<=:\\)|(?<=\A\\)\\|(?<=[\w.%~-]\\)(?:{_SPACED_NAME}|{_NAME}){_STEP}[^\s\\])"
+)
+_BEFORE_PATH = re.compile(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
 _ONLY_LINES = re.compile(r"(?:.:|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
 _MATHS = re.compile(
     r"\$\$(?:\\n)?+(.+?)\$\$|\$(?=\S)([^$]{1,400}+)(?<=\S)\$(?!\d)|\\\((.{1,400}?)\\\)"
@@ -46,20 +50,12 @@ _DOUBTFUL = re.compile(
     rf"\\(?<!\\\\)(?:(?:{_NEVER_TEXT}|{_HARDLY_TEXT}|(?P<short>{_MAY_BE_TEXT})){_END}"
     rf"|(?<={_DRIVE}\\)[bfnrt][a-z]|{_SHARE})"
 )
-_COMMAND = re.compile(
-    rf"\\(?:{_NEVER_TEXT}|(?P<hardly>{_HARDLY_TEXT})|(?P<short>{_MAY_BE_TEXT})){_END}"
-)
-
-_VALID_STEP = re.compile(r"\\(?:[bfrtuxU_/\\]|n[a-z])")
+_SURE_COMMAND = re.compile(rf"\\(?:{_NEVER_TEXT}){_END}")
 
 _HEX = "[0-9a-fA-F]"
 _JSON_ESCAPE = rf"""u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|["'\\/_bfnrt]"""
 _PYTHON_ESCAPE = rf"x{_HEX}{{2}}|U00(?:0{_HEX}|10){_HEX}{{4}}"
-_BACKSLASHES = {
-    False: re.compile(rf"\\({_JSON_ESCAPE})?"),
-    True: re.compile(rf"\\({_JSON_ESCAPE}|{_PYTHON_ESCAPE})?"),
-}
-_DOUBLED = re.compile(r"(?<!\\)\\\\[A-Za-z(\[]")
+_DOUBLED = re.compile(r"\\\\(?<!\\\\\\)[A-Za-z(\[]")
 _decode_string = json.JSONDecoder(strict=False).decode
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 _HALF_ESCAPE = re.compile(
@@ -88,57 +84,71 @@ def may_hide_backslash(text: str) -> bool:
 
 def unescape(raw: str, *, python: bool = False) -> tuple[str, StringMend | None]:
     """A string's characters, and the mend if one was needed."""
-    if not may_hide_backslash(raw):
+    escape, no_escape = _patterns(python)
+    single = raw.replace("\\\\", "__")
+    has_invalid = no_escape.search(single) is not None
+    if not (has_invalid or may_hide_backslash(raw)):
         with suppress(ValueError):
             return _decode_string(f'"{raw}"'), None
-    backslashes = list(_BACKSLASHES[python].finditer(raw))
-    literal = set(_literal_backslashes(raw, backslashes))
-    pieces, position = [], 0
-    for found in backslashes:
-        pieces += [
-            raw[position : found.start()],
-            found[0] if found.start() in literal else _character(found[1]),
-        ]
-        position = found.end()
-    is_needless = any(found[1] in ("'", "_") for found in backslashes)
-    mend = StringMend.NEEDLESS_ESCAPE if is_needless else None
-    return "".join([*pieces, raw[position:]]), StringMend.LITERAL_BACKSLASHES if literal else mend
-
-
-def _literal_backslashes(raw: str, backslashes: list[re.Match[str]]) -> Iterator[int]:
-    """The offset of each backslash that is no escape."""
-    invalid = {found.start() for found in backslashes if found[1] is None}
-    is_share = raw.startswith("\\\\") and 0 in _in_paths(raw, invalid)
+    escapes = list(escape.finditer(raw))
+    in_paths = _in_paths(raw, single, no_escape) if escapes else set()
+    is_share = 0 in in_paths and raw.startswith("\\\\")
     doubles = _DOUBLED.search(raw, is_share) is not None
-    found_commands = [*_COMMAND.finditer(raw)]
-    has_short = any(command["short"] for command in found_commands)
-    maths = (
-        [found.span(found.lastindex or 0) for found in _MATHS.finditer(raw)] if has_short else []
-    )
-    in_maths = {offset for span in maths for offset in range(*span)}
-    starts = {found.start() for found in backslashes}
-    commands = {
-        command.start()
-        for command in found_commands
-        if command.start() in starts
-        and not (doubles and not invalid and command.lastgroup)
-        and not (command["short"] and command.start() not in in_maths)
-    }
-    # A path matters only if it has a step that would otherwise be read as an escape.
-    steps = {found.start() for found in _VALID_STEP.finditer(raw)} - commands
-    in_paths = set(_in_paths(raw, invalid) if steps else ())
-    yield from invalid | commands | in_paths
-    if (invalid or commands) and not doubles:
+    meant = escapes if doubles and not has_invalid else _without_commands(escapes, raw)
+    has_latex = has_invalid or len(meant) < len(escapes) or _SURE_COMMAND.search(single)
+    if in_paths:
+        meant = [found for found in meant if found.start() not in in_paths]
+    if has_latex and not doubles:
         # Where nothing was doubled, these belong to the LaTeX or the pattern too.
-        yield from (found.start() for found in backslashes if found[1] in ("\\", "_", "b", "f"))
+        meant = [found for found in meant if found["escape"] not in "\\_bf"]
+    pieces, position = [], 0
+    for found in meant:
+        pieces += [raw[position : found.start()], _character(found["escape"])]
+        position = found.end()
+    text = "".join([*pieces, raw[position:]])
+    if has_latex or len(meant) < len(escapes):
+        return text, StringMend.LITERAL_BACKSLASHES
+    is_needless = any(found["escape"] in "'_" for found in meant)
+    return text, StringMend.NEEDLESS_ESCAPE if is_needless else None
 
 
-def _in_paths(raw: str, invalid: set[int]) -> Iterator[int]:
-    for path in _PATH.finditer(raw):
+@cache
+def _patterns(python: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One for what may be an escape, and one for a single backslash that begins none."""
+    escape = f"{_JSON_ESCAPE}|{_PYTHON_ESCAPE}" if python else _JSON_ESCAPE
+    doubt = rf"(?:(?=(?:(?P<hardly>{_HARDLY_TEXT})|(?P<short>{_MAY_BE_TEXT})){_END})|)"
+    return (
+        re.compile(
+            rf"\\(?=[bfnrtuxU\"'\\/_])(?!(?:{_NEVER_TEXT}){_END}){doubt}(?P<escape>{escape})"
+        ),
+        re.compile(rf"\\(?!{escape})"),
+    )
+
+
+def _without_commands(escapes: list[re.Match[str]], raw: str) -> list[re.Match[str]]:
+    kept = [found for found in escapes if not found["hardly"]]
+    if short := [found.start() for found in kept if found["short"]]:
+        spans = (found.span(found.lastindex or 0) for found in _MATHS.finditer(raw))
+        in_maths = {at for span in spans for at in range(*span)}.intersection(short)
+        return [found for found in kept if found.start() not in in_maths]
+    return kept
+
+
+def _in_paths(raw: str, single: str, no_escape: re.Pattern[str]) -> set[int]:
+    """The offset of each backslash in a Windows path."""
+    found: set[int] = set()
+    end = 0
+    while step := _MAY_BE_PATH.search(raw, end):
+        before = _BEFORE_PATH.match(raw, max(end, step.start() - 260), step.start())
+        path = _PATH.match(raw, before.end() if before else end)
+        end = max(step.start() + 1, path.end() if path else 0)
+        if path is None:
+            continue
         offsets = [path.start() + index for index, char in enumerate(path[0]) if char == "\\"]
-        is_sure = not invalid.isdisjoint(offsets)
+        is_sure = any(no_escape.match(single, offset) for offset in offsets)
         if is_sure or (path["root"] and not _ONLY_LINES.fullmatch(path[0])):
-            yield from offsets
+            found.update(offsets)
+    return found
 
 
 def without_half_escape(raw: str) -> str:

@@ -30,6 +30,8 @@ from parsewright_kit.json.tokens import ATOM
 from parsewright_kit.offsets import offset_at
 
 _OPENER = r"[{\[｛［]"
+# Braces around a word or a formula, as in LaTeX, are no object.
+_MAY_OPEN = rf"{_OPENER}(?!(?<=\{{)[\w\\][\w\\ .+*^-]*+\}})"
 _OPENERS = re.compile(r"[{\[]++")
 _AFTER_KEY = re.compile(r"""(?:\A|,)\s*+(["'])[^"']++\1\s*+:\s*+\Z""")
 _HEADLESS = re.compile(r"""(?m)^[ \t]*+(["'])[^"'\n]++\1 ?:[^{}`]*+\}""")
@@ -63,7 +65,7 @@ def find_json(answer: Answer, *, exact: bool = False) -> Iterator[Candidate]:
     if whole := _whole_value(answer, 0, len(text), exact):
         yield whole
         return
-    found = list(scan(text, _OPENER, lambda place: _read_at(place, answer, exact)))
+    found = list(scan(text, _MAY_OPEN, lambda place: _read_at(place, answer, exact)))
     if found:
         found = sorted([*found, *_headless(found, text)], key=lambda each: each.start)
     yield from _below_fenced_objects(found, text) if len(found) > 1 else found

@@ -11,11 +11,14 @@ from parsewright_kit.json.escapes import StringMend, unescape, without_half_esca
 from parsewright_kit.json.tokens import BARE_KEY, QUOTES, SPACE
 
 KEY = ":"
+_LITERAL = StringMend.LITERAL_BACKSLASHES
 
 _FAMILIES = {'"': '"', "'": "'", "“": "“”", "”": "“”", "‘": "‘’", "’": "‘’"}
 _BODIES = {
     **{
-        quote: re.compile(rf"(?:[^{own}\\]++|\\.)*+", re.DOTALL) for quote, own in _FAMILIES.items()
+        # The first branch is several times as quick, where no quote is escaped.
+        quote: re.compile(rf"(?s)[^{own}]*+(?<!\\)|(?:[^{own}\\]++|\\.)*+")
+        for quote, own in _FAMILIES.items()
     },
     **{q * 3: re.compile(rf"(?:[^{q}\\]++|\\.|{q}(?!{q}{q}(?!{q})))*+", re.DOTALL) for q in "\"'"},
 }
@@ -59,7 +62,9 @@ _UNDECIDED = re.compile(
 _OPENS_QUOTATION = re.compile(
     rf"(?:(?<=[\s(\[{{=:,{QUOTES}])[\"']|(?<=[\s(=][fr])\"|[“‘])(?=\S)(?!(?<=')\d\ds)"
 )
-_OTHER_QUOTE = re.compile(rf"\\.|(?<!\w)[{QUOTES}]|[{QUOTES}](?!\w)", re.DOTALL)
+_OTHER_QUOTE = re.compile(
+    rf"(?s)(?:[^\\{QUOTES}]++|\\[^{QUOTES}]|(?<=\w)[{QUOTES}](?=\w))*+(\\?[{QUOTES}])"
+)
 _SWALLOWED_KEY = re.compile(rf"[,\n][ \t]*+{_QUOTED_KEY}")
 
 
@@ -134,21 +139,18 @@ class OpenString:
         """Whether the string was closed by another kind of quote, or after a path's backslash."""
         if not self.context:
             return False
-        for found in _OTHER_QUOTE.finditer(text, self.start, self.scanned):
-            is_escape = len(found[0]) > 1
-            if _SURELY_NEXT[self.context].match(text, found.end()):
-                raw = text[self.start : found.end() - 1]
-                if found[0] == "\\" + self.quote:
-                    if self.decode(raw[:-1])[1] is StringMend.LITERAL_BACKSLASHES:
-                        self.mend = StringMend.LITERAL_BACKSLASHES
-                elif not is_escape and raw.strip():
-                    self.mend = StringMend.MISMATCHED_QUOTES
-            if self.mend:
-                self.scanned, self.end = found.end() - 1, found.end()
-                return True
-            if not is_escape or found[0][1] in QUOTES:
-                return False
-        return False
+        found = _OTHER_QUOTE.match(text, self.start, self.scanned)
+        if not (found and _SURELY_NEXT[self.context].match(text, found.end())):
+            return False
+        raw = text[self.start : found.end() - 1]
+        if len(found[1]) == 1 and raw.strip():
+            self.mend = StringMend.MISMATCHED_QUOTES
+        elif found[1][1:] == self.quote and self.decode(raw[:-1])[1] is _LITERAL:
+            self.mend = _LITERAL
+        else:
+            return False
+        self.scanned, self.end = found.end() - 1, found.end()
+        return True
 
     def unclear(self) -> AmbiguousReplyError:
         return AmbiguousReplyError(

@@ -1,10 +1,12 @@
-"""The fast paths of lists: a reply that is nothing but plain items, as they were asked for."""
+"""The fast paths of lists: a plain row of items, and plain lists with prose around them."""
 
 import re
 
 from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
-from parsewright.text import has_marker, preamble_pattern
+from parsewright.text import has_marker, preamble_pattern, retractions
+from parsewright_kit.lists.commas import COMMAS
+from parsewright_kit.lists.markers import MARKER, read_marker, split_inline
 
 # Latin, Greek and Cyrillic.
 _WORD = r"[A-Za-z0-9À-ÖØ-öø-ӿ]++"
@@ -18,10 +20,19 @@ _TELLING_ROLES = (
 )
 _TELLING_PHRASES = "chatter farewells and_more"
 
-_LINE = r" (?:\*\*)?\w[^\n<`~]*+(?<!\s)"
-_PLAIN_NUMBERS = re.compile(rf"1\.{_LINE}(?:\n\d++\.{_LINE})++")
-_PLAIN_BULLETS = re.compile(rf"-{_LINE}(?:\n-{_LINE})++")
-_COUNTING = tuple(f"{number}." for number in range(1, 100))
+# A line that is no item, and that `UnmarkedLists` would not take for a rival to one.
+_PROSE = (
+    rf"(?:[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{MARKER}| ?[\[{{](?:[^\n]*\"|\s|\Z)|\ufeff))"
+    rf"(?:[^\n]*+(?<=[.!?。])|(?![^\n]*: )[^\n]*+|[^\n{COMMAS}]*+(?![^\n]))"
+)
+_TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-])[^\n]*+"
+_SECTION = WordPattern(
+    rf"(?P<prose>(?:{_PROSE}\n*+)*+)(?:\Z|(?P<list>(?:\A )?(?:"
+    rf"(?P<sign>[-*•]){_TEXT}(?:\n++(?P=sign){_TEXT})*+"
+    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\n++[0-9]{{1,3}}[.)]{_TEXT})*+))(?:\n\n++|\s*+\Z))"
+)
+_COUNTING = [*map(str, range(200))]
+_ITEM_NUMBER = re.compile(r"\n([0-9]++)[.)]")
 
 
 @from_plugins
@@ -40,9 +51,55 @@ def split_plain_row(text: str) -> list[str] | None:
 
 
 def split_plain_lines(text: str, style: str) -> list[str] | None:
-    is_numbered = style == "numbered"
-    if not (_PLAIN_NUMBERS if is_numbered else _PLAIN_BULLETS).fullmatch(text) or has_marker(text):
+    """The items of a reply that is only a plain list in that style."""
+    found = read_plain_list(text, style)
+    return found[0] if found and not found[1] else None
+
+
+def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
+    """The items of a reply's only list, and whether it has prose around it or another style."""
+    sections = plain_sections(text, most=1)
+    if not sections or has_marker(text):
         return None
-    markers, _, items = zip(*(line.partition(" ") for line in text.split("\n")), strict=True)
-    is_in_order = not is_numbered or markers == _COUNTING[: len(markers)]
-    return list(items) if is_in_order else None
+    [section] = sections
+    has_more = section.end() < len(text)
+    if has_more and retractions.RETRACTION.match(text, section.end("list")):
+        return None
+    return items_of(section["list"]), has_more or bool(section["prose"]) or style_of(
+        section
+    ) != style
+
+
+def plain_sections(text: str, most: int = 100) -> list[re.Match[str]]:
+    """Each list, if a reply has only lists of one-line items and prose that is set apart."""
+    sections: list[re.Match[str]] = []
+    position, has_code = 0, "`" in text
+    while position < len(text):
+        found = _SECTION.match(text, position)
+        if not found or (has_code and "`" in found["prose"]):
+            return []
+        if found["list"]:
+            is_apart = found["prose"] or not position
+            if len(sections) == most or not (is_apart and (found["sign"] or _is_in_order(found))):
+                return []
+            sections.append(found)
+        position = found.end()
+    return [] if (has_code and "```" in text) or "~~~" in text else sections
+
+
+def style_of(section: re.Match[str]) -> str:
+    return "bulleted" if section["sign"] else "numbered"
+
+
+def items_of(plain_list: str) -> list[str]:
+    if "\n" not in plain_list and (marker := read_marker(plain_list)):
+        return split_inline(marker)
+    sign, _, rest = plain_list.lstrip().partition(" ")
+    items = rest.split("\n" + sign) if len(sign) == 1 else _ITEM_NUMBER.split(rest)[::2]
+    return [*map(str.strip, items)]
+
+
+def _is_in_order(section: re.Match[str]) -> bool:
+    numbers = _ITEM_NUMBER.findall(section.string, *section.span("list"))
+    second = int(section["first"]) + 1
+    return numbers == _COUNTING[second : second + len(numbers)]

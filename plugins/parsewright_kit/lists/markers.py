@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 from textwrap import dedent
-from typing import NamedTuple
 
 from parsewright.language import WordPattern, meanings
 from parsewright.text import FENCE
 
-_MARKER = re.compile(
+MARKER = (
     r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣])"
     r"|(?:\#{1,6} )?(?P<bold>\*\*)?(?:[(（](?=\d+[)）]))?"
     r"(?:(?P<number>\d{1,7})(?:[.．](?![\d.])|[)）]|、(?!\d+、))|(?P<letter>[a-z][.)]|[A-Z]\))(?=\s))"
     r"(?P<unbold>(?(bold)\*\*))?)[ \t]*+"
 )
+_MARKER = re.compile(MARKER)
 _RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+|</?\w++>")
 _FENCE = re.compile(rf"[ \t]*+{FENCE}")
 _INLINE_MARKER = re.compile(
@@ -29,7 +29,8 @@ _COUNTED = WordPattern(r"(?P<article>[:articles:] )?[:counted:]\Z")
 _LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     start: int
     text: str
 
@@ -38,7 +39,8 @@ class Line(NamedTuple):
         return self.start + len(self.text)
 
 
-class Marker(NamedTuple):
+@dataclass(slots=True)
+class Marker:
     indent: int
     number: int | None
     """None for a bullet."""
@@ -48,15 +50,16 @@ class Marker(NamedTuple):
 
 
 def read_marker(line: str) -> Marker | None:
-    found = _MARKER.match(line)
-    if not found or is_rule(line):
+    if not (found := _MARKER.match(line)):
         return None
-    rest = line[found.end() :].rstrip()
-    if found["bold"] and not found["unbold"]:
+    indent, bold, digits, letter, unbold = found.groups()
+    rest, sign = line[found.end() :].rstrip(), line[len(indent)]
+    if rest[:1] == sign and is_rule(line):
+        return None
+    if bold and not unbold:
         rest = "**" + rest
-    letter = ord(found["letter"][0].lower()) - ord("a") + 1 if found["letter"] else None
-    number = int(found["number"]) if found["number"] else letter
-    return Marker(len(found["indent"].expandtabs(4)), number, rest, line[found.end("indent")])
+    number = int(digits) if digits else ord(letter[0].lower()) - ord("a") + 1 if letter else None
+    return Marker(len(indent.expandtabs(4)), number, rest, sign)
 
 
 def is_rule(line: str) -> bool:

@@ -11,9 +11,9 @@ from parsewright import (
     TruncatedReplyError,
 )
 from parsewright.errors import excerpt
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, ends_with
 from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code
-from parsewright_kit.lists import sentences
+from parsewright_kit.lists import fast, sentences
 from parsewright_kit.lists.follow import streams_as_items
 from parsewright_kit.lists.markers import Line, LineGroups, MarkedList, is_fence, is_rule
 from parsewright_kit.lists.unmarked import UnmarkedLists, stray
@@ -23,6 +23,7 @@ _OFFERS = WordPattern(
     r"(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:]|[:corrected:])"
     r"|[:answer:])(?: ?[:copulas:])?[\s*_`:：>]*+\Z"
 )
+_LAST_WORDS = "answer result final corrected copulas"
 _CLOSING_FENCE = re.compile(r"`*+~*+")
 
 Part = MarkedList | Line
@@ -30,6 +31,34 @@ Part = MarkedList | Line
 
 def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[list[str]]:
     """`style` is the one that was asked for: "comma-separated", "numbered" or "bulleted"."""
+    plain = [] if style == "comma-separated" else _plain_lists(answer.text, style)
+    candidates, split = (plain, _split) if plain else (_all_lists(answer, style), None)
+    chosen: Explanation[list[str]] = choose(answer, candidates, f"a {style} list", split)
+    start, end = chosen.span
+    if style == "comma-separated" and streams_as_items(answer.text[:start]):
+        reason = f"{excerpt(answer.text[:start].strip())} may be a lead-in or items"
+        raise AmbiguousReplyError(reason, offset=0)
+    if answer.text[:start].strip() or answer.text[end:].strip():
+        chosen.mends = [*chosen.mends, Mend("text around the list ignored", start)]
+    return chosen
+
+
+def _plain_lists(text: str, style: str) -> list[Candidate]:
+    """Each value is a list's text, since most of several lists need never be split."""
+    candidates, whole = [], Block(0, len(text))
+    for section in fast.plain_sections(text):
+        start, source = section.start("list"), section["list"].rstrip()
+        mends = _restyled(fast.style_of(section), style, start)
+        rank = _rank(text, start, whole)
+        candidates.append(Candidate(start, start + len(source), source, rank, mends))
+    return candidates
+
+
+def _split(plain: Candidate) -> Explanation[list[str]]:
+    return Explanation(fast.items_of(plain.value), (plain.start, plain.end), plain.mends)
+
+
+def _all_lists(answer: Answer, style: str) -> list[Candidate]:
     sections = list(_sections(answer.text))
     has_markers = any(isinstance(part, MarkedList) for _, parts in sections for part in parts)
     unmarked = UnmarkedLists(answer, style, beside_markers=has_markers)
@@ -44,22 +73,19 @@ def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[lis
     if unmarked.has_prose:
         # Beside prose, a lone phrase is as likely a title or a remark.
         candidates = [found for found in candidates if found.rank > Rank.ASIDE]
-    candidates.sort(key=lambda found: found.start)
-    chosen: Explanation[list[str]] = choose(answer, candidates, f"a {style} list")
-    start, end = chosen.span
-    if style == "comma-separated" and streams_as_items(answer.text[:start]):
-        reason = f"{excerpt(answer.text[:start].strip())} may be a lead-in or items"
-        raise AmbiguousReplyError(reason, offset=0)
-    if answer.text[:start].strip() or answer.text[end:].strip():
-        chosen.mends = [*chosen.mends, Mend("text around the list ignored", start)]
-    return chosen
+    return sorted(candidates, key=lambda found: found.start)
+
+
+def _restyled(own_style: str, style: str, start: int) -> list[Mend]:
+    return [] if own_style == style else [Mend(f"{own_style} list read", start)]
 
 
 def _rank(text: str, start: int, block: Block) -> Rank:
     """A heading selects a list only by offering it as the answer."""
     is_fenced = block.language is not None
     end = block.opened_at if is_fenced else start
-    if label := _OFFERS.search(text, max(0, end - _LABEL_REACH), end):
+    reach = max(0, end - _LABEL_REACH)
+    if ends_with(text[reach:end], _LAST_WORDS) and (label := _OFFERS.search(text, reach, end)):
         return Rank.FINAL if label["final"] else Rank.LABELLED
     return Rank.FENCED if is_fenced else Rank.PROSE
 
@@ -95,7 +121,7 @@ def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Can
         ):
             continue
         own_style = "bulleted" if part.marker.number is None else "numbered"
-        mends = [] if own_style == style else [Mend(f"{own_style} list read", part.start)]
+        mends = _restyled(own_style, style, part.start)
         found = Candidate(part.start, part.end, part.items(), mends=mends)
         found.error = _fault_in(found, answer, style)
         if isinstance(below, Line) and _may_continue(answer.text, part.end, below):

@@ -1,8 +1,6 @@
 """Reads a type that is one scalar, which a model writes as prose rather than as JSON."""
 
 from collections.abc import Iterator
-from functools import cache
-from importlib import import_module
 from typing import Any
 
 from parsewright import (
@@ -90,15 +88,10 @@ def read_field(text: str, shape: Shape, language: str | None) -> Any:
     return read_scalar(answer, shape, language).value if is_prose and language else bare
 
 
-@cache
-def _prose() -> Any:
-    """Imported late, since most types are no scalar."""
-    return import_module("parsewright_kit.prose")
-
-
 def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
-    prose = _prose()
-    found: Explanation[Any]
+    # Imported here, since most types are no scalar.
+    import parsewright_kit.prose as prose
+
     if isinstance(root, Choice):
         found = prose.read_short_answer(answer, root.spelling, language)
         found.value = root.options[found.value]

@@ -8,7 +8,7 @@ from pydantic import field_validator
 from parsewright import AnswerParser, BaseOutputParser, ChunkKind, Explanation, Follower, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer
-from parsewright_kit.lists import ListFollower, read_list, split_plain_lines, split_plain_row
+from parsewright_kit.lists import ListFollower, read_list, read_plain_list, split_plain_row
 
 if TYPE_CHECKING:
     import regex
@@ -78,8 +78,7 @@ class _MarkedListParser(_StyledListParser):
         return self._compile(self.pattern)
 
     def shortcut(self, text: str) -> tuple[list[str], bool] | None:
-        items = None if self.custom_pattern else split_plain_lines(text.rstrip(), self._style)
-        return (items, False) if items else None
+        return None if self.custom_pattern else read_plain_list(text, self._style)
 
     def read(self, answer: Answer) -> Explanation[list[str]]:
         if (pattern := self.custom_pattern) is None:

@@ -80,6 +80,17 @@ def test_strings_that_look_like_slips_survive_any_mix_of_slips(value, draw):
     assert repr(parser.parse(reply)) == repr(value)
 
 
+BACKSLASHED = r"""\ \\ \n \" \frac \times \nu \( \) $ C: \temp \x41 \d a ' " , : </s>""".split()
+backslashed = st.lists(st.sampled_from([*BACKSLASHED, " ", "\n"]), max_size=5).map("".join)
+
+
+@seeded
+@given(backslashed, backslashed)
+def test_backslashes_are_judged_alike_with_and_without_the_reader(first, second):
+    reply = f'{{"a": "{first}", "b": ["{second}"]}}'
+    assert outcome(lambda: parser.parse(reply)) == outcome(lambda: parser.explain(reply).value)
+
+
 @seeded
 @given(damaged() | st.text())
 def test_fast_paths_agree_with_the_reader(reply):

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +15,7 @@ from parsewright import (
     TruncatedReplyError,
     load,
 )
+from strategies import outcome
 
 COMMAS = CommaSeparatedListOutputParser()
 NUMBERS = NumberedListOutputParser()
@@ -332,19 +335,31 @@ def test_the_shortcut_agrees_with_explain(pairs):
         assert quick == (found.value, bool(found.mends))
 
 
-MARKERS = st.sampled_from(["- ", "- ", "1. ", "2. ", "2. ", "3. ", "  - ", "-  "])
-BODIES = ["a", "**b**", "- -", "...", "x 2. y", "Sorry, no", "Answer:", "c ", "d\r", "</think>", ""]
+LINES = [
+    *("- a", "- b, c", "* d e f", "• x", "- ", "-  **B**: y", "- **", "- - -", "---", "- …", "– y"),
+    *("1. a", "2. b", "3. c", "1) a", "2) b 3) c", "10. z", "a) x", "**1. T**", "12、好", "2. "),
+    *("", " ", "  more", " - z", "- a\r", "\ufeff- q", "Intro:", "Some text.", "## H", "x, y, z"),
+    *(
+        "Answer: a, b",
+        "Final answer:",
+        "Wait, that is wrong.",
+        '["a"]',
+        "[",
+        "`x",
+        "```",
+        "</think>",
+    ),
+]
+STRETCHES = [*LINES, *(f"{line}\n" for line in LINES), *["- a\n- b\n", "1. a\n2. b\n"] * 20]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(st.tuples(MARKERS, st.sampled_from(BODIES)), min_size=2, max_size=3), st.data())
-def test_the_marked_shortcuts_agree_with_explain(lines, data):
-    for parser, usual in ((NUMBERS, ["1. ", "2. ", "3. "]), (BULLETS, ["- "] * 3)):
-        markers = data.draw(st.sampled_from([usual, [marker for marker, _ in lines]]))
-        text = "\n".join(marker + body for marker, (_, body) in zip(markers, lines, strict=False))
-        if quick := parser.shortcut(text):
-            found = parser.explain(text)
-            assert quick == (found.value, bool(found.mends))
+@settings(derandomize=True, deadline=None, max_examples=600)
+@given(st.lists(st.sampled_from(STRETCHES), max_size=4), st.sampled_from([NUMBERS, BULLETS]))
+def test_plain_lists_read_as_they_do_line_by_line(lines, parser):
+    text = "\n".join(lines)
+    quick = outcome(lambda: parser.parse_noting_mends(text))
+    with mock.patch("parsewright_kit.lists.fast.plain_sections", return_value=[]):
+        assert quick == outcome(lambda: parser.parse_noting_mends(text))
 
 
 PIECES = [*",.:;\"'`[](){}*-#| \n、。", "1. ", "2. ", "a", "The", " are ", " and ", "```", "Sure"]

@@ -7,6 +7,7 @@ from parsewright_kit.json.escapes import may_hide_backslash
 from parsewright_kit.json.fast.reread_slip import (
     decode_with_members_reread,
     decode_with_quotes_escaped,
+    with_backslashes_judged,
 )
 from parsewright_kit.json.fast.rewrite_slips import decode_rewritten
 from parsewright_kit.json.strict import decode_utf8
@@ -17,12 +18,14 @@ _MENDS = (decode_with_quotes_escaped, decode_rewritten, decode_with_members_rere
 def decode_mending(text: str) -> tuple[Any, bool] | None:
     """The value and whether it was mended, unless the lenient reader must read it all."""
     if may_hide_backslash(text):
-        return None
+        return _decode_judging_backslashes(text)
     try:
         return decode_utf8(data := text.encode()), False
     except UnicodeError:
         return None
     except ValueError as error:
+        if str(error).startswith("invalid escape") and (found := _decode_judging_backslashes(text)):
+            return found
         # Among slips, only the whole reply shows whether a marker is data.
         for mend in () if has_marker(text) else _MENDS:
             try:
@@ -31,3 +34,11 @@ def decode_mending(text: str) -> tuple[Any, bool] | None:
             except ValueError:
                 continue
     return None
+
+
+def _decode_judging_backslashes(text: str) -> tuple[Any, bool] | None:
+    judged = text if has_marker(text) else with_backslashes_judged(text)
+    try:
+        return None if judged == text else (decode_utf8(judged.encode()), True)
+    except ValueError:
+        return None

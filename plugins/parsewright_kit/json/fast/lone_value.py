@@ -7,19 +7,18 @@ from parsewright.text import marker_initials, preamble_pattern
 _DECLINING = "apologies refusals softeners regrets"
 _MAY_DECLINE = rf"\W*+[:{_DECLINING}:]"
 _MAY_TAKE_BACK = rf"[\W_]*+[:{_DECLINING} hesitations retractions denials:]"
+_OPENS = r"(?:```(?: ?json|JSON)?\s*+)?+(?=[{\[])"
+_CLOSES = r"\s*+(?:```)?+\s*+"
 
 
 def _lone_value() -> str:
     marks = rf"{{\[｛［<`~{marker_initials()}"
-    head = (
+    before = (
         rf"(?!{_MAY_DECLINE}|{preamble_pattern()})"
         rf"(?:[^{marks}]*(?:\n|\A)|[^{marks}\"']*[:：] *+)"
-        r"[ \t]*+(?:```(?:json)?\s*+)?(?=[{\[])"
     )
-    tail = (
-        rf"(?!{_MAY_TAKE_BACK})"
-        rf"\s*+(?:```)?\s*+(?:(?<=\n)[^\W_][^}}\]{marks}]*+)?\Z"
-    )
+    after = rf"(?!{_MAY_TAKE_BACK}){_CLOSES}(?<=\n)[*(¡¿【#]*+ ?[^\W_][^}}\]{marks}]*+"
+    head, tail = rf"\s*+{_OPENS}|{before}[ \t]*+{_OPENS}", rf"(?:{_CLOSES}|{after})\Z"
     # A shorter value, such as `[]` or `[1]`, may be a check box or a citation.
     return rf"(?>{head})(?s:(?>(\{{.{{5,}}\}}|\[.{{5,}}\]))){tail}"
 

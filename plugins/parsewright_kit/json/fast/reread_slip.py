@@ -1,10 +1,11 @@
 """One slip, read by the lenient reader and patched so that the strict decoder can read the rest.
 
-Each public function takes the data and the error of `decode_utf8`. It returns the value, or else
+Each `decode_` function takes the data and the error of `decode_utf8`. It returns the value, or else
 returns None or raises ValueError.
 """
 
 import json
+import re
 from typing import Any
 
 from parsewright_kit.json.escapes import StringMend
@@ -12,10 +13,23 @@ from parsewright_kit.json.reader import JsonReader
 from parsewright_kit.json.strict import decode, decode_utf8, fault_offset
 from parsewright_kit.json.strings import OpenString
 
+_STRING = re.compile(r'(?s)"([^"]*+(?<!\\)(?=")|(?:[^"\\]++|\\.)*+)(?:"|\\?\Z)')
 _QUOTE, _BACKSLASH = b'"\\'
 # After each patch the decoder starts again, so the reader is quicker for many.
 _MOST_PATCHES = 8
 _EXPECTED_CLOSER = "expected `,` or `"
+
+
+def with_backslashes_judged(text: str) -> str:
+    """The text with each string that has a literal backslash written as JSON would have it."""
+    return _STRING.sub(_judged, text)
+
+
+def _judged(string: re.Match[str]) -> str:
+    if "\\" not in (raw := string[1]):
+        return string[0]
+    value, mend = OpenString('"', 0, context="").decode(raw)
+    return json.dumps(value) if mend and string[0][-1] == '"' else string[0]
 
 
 def decode_with_quotes_escaped(data: bytes, error: ValueError) -> Any:

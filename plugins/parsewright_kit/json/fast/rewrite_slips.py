@@ -7,6 +7,7 @@ string was touched.
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from parsewright_kit.json.strict import decode_utf8, fault_offset
@@ -27,6 +28,7 @@ _UP_TO_INNER_QUOTE = re.compile(
 )
 _SLAB = re.compile(rb'(?s)(?:[^"]*+"[^"]*+"){1,8000}+|.+')
 _SLASH, _QUOTE, _APOSTROPHE, _BACKSLASH, _NEWLINE = b"/\"'\\\n"
+_RAW_CONTROL = "control character (\\u0000-\\u001F) found while parsing a string"
 _NEAR = 60
 _SHORT = 600
 _LARGE = 512 * 1024
@@ -34,12 +36,14 @@ _LARGE = 512 * 1024
 
 def decode_rewritten(data: bytes, error: ValueError) -> Any:
     """The value of data on which `decode_utf8` gave `error`, or raise ValueError."""
+    # Line breaks in strings come in numbers, and the apostrophes near them are text.
+    if str(error).startswith(_RAW_CONTROL):
+        with suppress(ValueError):
+            return decode_utf8(_with_line_breaks_escaped(data))
     # In a long text, a first slip that comes late is likely the only one.
     if len(data) > _SHORT and (fault := fault_offset(error, data)) > _NEAR:
-        try:
+        with suppress(ValueError):
             return _decode(data, error, lambda rewrite, text: _near(fault, rewrite, text))
-        except ValueError:
-            pass
     try:
         return _decode(data, error, _everywhere)
     except ValueError as left:
@@ -155,5 +159,5 @@ _BY_COMPLAINT: dict[str, Rewrite] = {
     "expected value": _with_json_literals,
     "expected ident": _with_json_literals,
     "key must be a string": _with_quoted_keys,
-    "control character (\\u0000-\\u001F) found while parsing a string": _with_line_breaks_escaped,
+    _RAW_CONTROL: _with_line_breaks_escaped,
 }
