@@ -16,6 +16,7 @@ from parsewright_kit.prose.sentences import STRESSED, VALUE, Sentence
 from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agree
 
 _REACH = 80
+_LONGEST_LINK = 48
 _MOST_VALUES = 24
 _ASIDE = re.compile(rf"(?<=\S)\s*+[(（](?![\s{STRESSED}]*+{VALUE}\s*+[)）])([^()（）]*+)[)）]")
 _EXAMPLES = WordPattern("[:examples:]")
@@ -164,7 +165,7 @@ class Judge:
         cues, lead = self._cues, place.lead
         if is_slot and cues.no_lead.fullmatch(lead):
             return Link.VERDICT
-        if found := cues.link.search(lead, max(0, len(lead) - _REACH)):
+        if found := cues.link.search(lead, len(lead) - _LONGEST_LINK):
             # "It is hard to call this positive" chooses nothing.
             is_infinitive = found["VERDICT"] and cues.infinitive.search(lead, 0, found.start())
             return None if is_infinitive else Link[found.lastgroup or ""]

@@ -11,6 +11,7 @@ from parsewright.phrases import is_spaced
 
 # A word of a spaced script, or one character of another. A LaTeX command is no word.
 _WORD = re.compile(r"\\[a-zA-Z]++|([A-Za-zÀ-ÖØ-öø-\u0dff]++|[^\W\d_])")
+_ONLY_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _VARIABLES = frozenset(ascii_lowercase)
 _LEAST_SHARE = 0.25
 
@@ -32,7 +33,7 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
     words, a language must know at least `least`.
     """
     speakers = _speakers()
-    distinct = set(_WORD.findall(text)) - {""}
+    distinct = _words_in(text)
     spoken = [*filter(None, map(speakers.get, map(str.lower, distinct)))]
     # Names and variables tell nothing against a language.
     words = len([word for word in distinct - _VARIABLES if not word[0].isupper()])
@@ -45,6 +46,12 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
         return [preferred]
     tied = (code for code, count in known.items() if count == most)
     return sorted(tied, key=lambda code: (code != preferred, code))
+
+
+def _words_in(text: str) -> set[str]:
+    if text.isascii() and "\\" not in text:
+        return set(text.encode().translate(_ONLY_LETTERS).decode().split())
+    return set(_WORD.findall(text)) - {""}
 
 
 def is_in_alphabet(word: str, code: str | None) -> bool:

@@ -74,7 +74,7 @@ def _outranking(passage: Passage, markers: Markers) -> tuple[list[_Slot], list[_
             wordy.append(slot)
         elif last is None:
             last, chosen, markers.least = marker, [slot], marker.weight
-            if marker.opens_line and marker.weight > TOPIC and markers:
+            if marker.opens_line and marker.weight > TOPIC:
                 markers.must_open_line = _is_last_line(passage, marker)
         elif _repeats(slot, chosen, markers.least) or not _is_taken_back(
             marker, last, passage.text

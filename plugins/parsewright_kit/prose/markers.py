@@ -8,6 +8,7 @@ from parsewright.manager import from_plugins
 from parsewright_kit.prose.assertions import is_example
 from parsewright_kit.prose.labels import (
     ANSWER,
+    FINAL,
     LONGEST_OPENING,
     NAME_PARTS,
     QUALIFIERS,
@@ -31,7 +32,7 @@ _WORDLESS = (
     r"|\nA: (?P<closing_a>[^\n]{1,96}+)(?=\s*+\Z)"
 )
 
-_NAMES = "answer verdicts scores overall option_names"
+_NAMES = "answer verdicts scores overall topics option_names"
 _CONNECTOR = (
     r"(?:(?P<closer>[>\]】])[*:：]*+"
     r"|(?P<heading>[*_ \r]*+(?=\n))"
@@ -64,16 +65,20 @@ class _Names:
     def __init__(self, own: str | None) -> None:
         self.is_own = own is not None
         if own is None:
-            name, signs = f"[:{_NAMES} topics:]", f"|{_WORDLESS}"
+            name, signs = f"[:{_NAMES}:]", f"|{_WORDLESS}"
             openers = [*phrases(f"{_NAMES} final"), *_SIGNS]
         else:
             name = r"(?<![^\W_])" * own.isascii() + f"(?i:{re.escape(own)})"
             signs, openers = "", [own]
         label = rf"(?<!</)(?P<name>{name}(?: ?+[:{NAME_PARTS}:]){{0,2}}+){_CONNECTOR}"
         self.match = WordPattern(label + signs).match
-        self.search = WordSearch(openers if own else [*openers, *phrases("topics")])
-        self.strong = self.search.numbers_of(openers)
-        self.final = self.search.numbers_of(phrases("final"))
+        self.search = search = WordSearch(openers)
+        self.final = search.numbers_of(phrases("final overall"))
+        self.options = search.numbers_of(phrases("option_names"))
+        answers = [own] if own else [*phrases("answer verdicts scores"), *_SIGNS]
+        self.weights = dict.fromkeys(search.numbers_of(answers), ANSWER)
+        """What a label that begins with each opener weighs, with nothing beside it."""
+        self.weights |= dict.fromkeys(search.numbers_of(phrases("overall")), FINAL)
 
 
 _names = from_plugins(_Names)
@@ -82,50 +87,51 @@ _names = from_plugins(_Names)
 class Markers:
     """A passage's markers from the last, less those that the later ones outrank."""
 
-    __slots__ = ("_end", "_following", "_hits", "_names", "_passage", "least", "must_open_line")
+    __slots__ = ("_end", "_hits", "_left", "_names", "_passage", "least", "must_open_line")
 
     def __init__(self, passage: Passage, label: str | None) -> None:
         self._passage, self._end = passage, passage.end
-        self._names = names = _names(label)
-        self._hits = names.search.hits(passage.text, passage.start, passage.end)
+        self._names = _names(label)
+        self._hits = self._names.search.hits(passage.text, passage.start, passage.end)
+        self._left = len(self._hits)
         self.least = TOPIC
         self.must_open_line = False
 
-    def __bool__(self) -> bool:
-        return bool(self._hits)
-
     def previous(self) -> Marker | None:
-        text, hits, names = self._passage.text, self._hits, self._names
-        opener = -1
-        while hits:
-            self._following = opener
-            opener, place, _ = hits.pop()
-            if place >= self._end:
+        while self._left:
+            self._left = index = self._left - 1
+            place = self._hits[index][1]
+            if place >= self._end or (self.least > TOPIC and not self._may_count(index)):
                 continue
-            if self.least > TOPIC and opener not in names.strong and self._is_mere_topic(place):
-                continue
-            if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
-                continue
-            if (marker := self._at(place)) is None:
-                continue
-            self._end = marker.start
-            if marker.is_spoken and hits:
-                marker = self._with_outer(marker)
-            if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
-                return marker
+            if marker := self._at(place):
+                self._end = marker.start
+                if marker.is_spoken and index:
+                    marker = self._with_outer(marker)
+                if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
+                    return marker
         return None
 
-    def _is_mere_topic(self, place: int) -> bool:
-        """Only brackets, or a word such as "final" beside it, give a topic more weight."""
-        text, hits = self._passage.text, self._hits
-        if text[place - 1] in "<[【_" or (hits and hits[-1][0] in self._names.final):
+    def _may_count(self, index: int) -> bool:
+        """A glance that spares most words the reading of a label."""
+        text, hits, names = self._passage.text, self._hits, self._names
+        opener, place, _ = hits[index]
+        if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
             return False
-        return self._following not in self._names.final
+        if names.weights.get(opener, TOPIC) >= self.least:
+            return True
+        # Brackets or a sentence make a topic an answer, and a word beside it makes it final.
+        may_be_spoken = opener in names.options and not self.must_open_line
+        if self.least == ANSWER and (may_be_spoken or text[place - 1] in "<[【_"):
+            return True
+        return hits[index - 1][0] in names.final or hits[(index + 1) % len(hits)][0] in names.final
 
     def _with_outer(self, inner: Marker) -> Marker:
         """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
-        place = next((hit[1] for hit in reversed(self._hits) if hit[1] < inner.start), -_REACH)
-        outer = self._at(place) if inner.start - place < _REACH // 2 else None
+        # The words of the inner label may be hits too.
+        for _, place, _ in reversed(self._hits[max(0, self._left - 4) : self._left]):
+            if place < inner.start:
+                break
+        outer = self._at(place) if 0 < inner.start - place < LONGEST_OPENING else None
         if not outer or outer.is_closed:
             return inner
         if not _NO_WORDS.fullmatch(self._passage.text, outer.slot_start, inner.start):

@@ -19,6 +19,7 @@ class Passage:
     spelling: Spelling
     language: str
     """The parser's, which stands in where the text does not show its own."""
+    _sentences: list[Sentence] | None = None
 
     def part(self, start: int, end: int) -> "Passage":
         return Passage(
@@ -26,7 +27,11 @@ class Passage:
         )
 
     def sentences(self) -> list[Sentence]:
-        return sentences_in(self.text, self.start, self.end, self.spelling, self.language)
+        if self._sentences is None:
+            self._sentences = sentences_in(
+                self.text, self.start, self.end, self.spelling, self.language
+            )
+        return self._sentences
 
     def judge_at(self, place: int, label: str = "") -> Judge:
         """A judge for the language around a place, or else for that of a label there."""

@@ -112,14 +112,19 @@ def _opening(passage: Passage, sentences: list[Sentence]) -> Mention | None:
             if opens_list and len(sentences) > 1 and mention.end == mention.start + 1
             else mention
         )
-    if _NAMED_TOPIC.fullmatch(first.text):
-        is_alone = not any(_NAMED_TOPIC.fullmatch(each.text) for each in sentences[1:])
+    if _names_topic(first):
+        is_alone = not any(map(_names_topic, sentences[1:]))
         return (
             mention
             if is_alone and not (passage.spelling.is_worked_out and _has_value(sentences[1:]))
             else None
         )
     return passage.judge_at(mention.start).opening(first) if may_open(first) else None
+
+
+def _names_topic(sentence: Sentence) -> bool:
+    has_colon = ":" in sentence.text or "：" in sentence.text
+    return has_colon and _NAMED_TOPIC.fullmatch(sentence.text) is not None
 
 
 def _headline(passage: Passage, sentences: list[Sentence]) -> list[Mention]:

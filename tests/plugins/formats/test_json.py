@@ -80,7 +80,10 @@ def test_strings_that_look_like_slips_survive_any_mix_of_slips(value, draw):
     assert repr(parser.parse(reply)) == repr(value)
 
 
-BACKSLASHED = r"""\ \\ \n \" \frac \times \nu \( \) $ C: \temp \x41 \d a ' " , : </s>""".split()
+BACKSLASHED = [
+    *("\\", "\\\\", r"\n", r"\"", r"\frac", r"\times", r"\nu", r"\(", r"\)", r"\temp", r"\x41"),
+    *("C:", "</s>", *"$a'\",:"),
+]
 backslashed = st.lists(st.sampled_from([*BACKSLASHED, " ", "\n"]), max_size=5).map("".join)
 
 
