@@ -151,6 +151,13 @@ def test_too_few_or_nested_children_are_refused(children):
         combine(*children)
 
 
+@pytest.mark.parametrize("where", range(3))
+def test_long_working_may_stand_anywhere(where):
+    parts = ['{\n"city":\n\n"Oslo"}', "Score: 9"]
+    parts.insert(where, "\n\n".join(f"This is thought number {n}." for n in range(500)))
+    assert BOTH.parse("\n\n".join(parts)) == VALUE
+
+
 def test_endless_paragraphs_are_refused():
     with pytest.raises(LimitError):
         combine(SCORE, NOTES).parse("again\n\n" * 5000)

@@ -1,13 +1,12 @@
 """Finds the YAML documents in a reply, and the prose around them."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise
 
-from parsewright import AmbiguousReplyError, Mend, OutputParserException
-from parsewright.errors import Path, excerpt
+from parsewright import AmbiguousReplyError, OutputParserException
+from parsewright.errors import excerpt
 from parsewright.limits import LimitError
 from parsewright.text import (
     Answer,
@@ -21,15 +20,14 @@ from parsewright.text import (
     words,
 )
 from parsewright_kit.json import find_json
-from parsewright_kit.offsets import offset_at
 from parsewright_kit.typed import Fitter
-from parsewright_plugins.formats.yaml.mends import loses_text, mended_lines
-from parsewright_plugins.formats.yaml.reader import Document, read_documents
+from parsewright_plugins.formats.yaml.source import Source
 
 Line = re.Match[str]
 
 # Any line but a comment. An indented `#` may be text in a block scalar.
 _LINE = re.compile(r"(?m)^(?!#)(?P<indent>[ \t]*+)(?P<content>\S[^\r\n]*+)\r?\n?")
+_SURE_LINES = re.compile(r"(?:(?P<last>(?:[ \t]++|- ++)\S[^\r\n]*+)\r?\n)++")
 _KEY = re.compile(
     r"""(?P<name>"[^"\n]*+"|'[^'\n]*+'|[^\s"'*`:#\[{](?:[^:\n]|:(?=\S))*+)"""
     r":(?:[^\S\n]++(?P<value>.)|\s*\Z)"
@@ -75,14 +73,22 @@ class YamlFinder:
             if first and first["content"][0] not in "{[":
                 yield block.start, block.end
             return
-        lines = list(_LINE.finditer(text))
         run: list[Line] = []
-        for line, below in zip_longest(lines, lines[1:]):
-            content = line["content"].rstrip()
+        below = _LINE.search(text)
+        while line := below:
+            content, below = line["content"].rstrip(), _LINE.search(text, line.end())
             if not run and content[0] in "{[":
                 return
             if self._belongs(line, below, run):
-                run.append(line)
+                # Only the first line and the last are kept, so sure lines can be passed at once.
+                if (
+                    sure := _SURE_LINES.match(text, line.end())
+                    if run and not run[0]["indent"]
+                    else None
+                ):
+                    line = _LINE.match(text, sure.start("last")) or line
+                    below = _LINE.search(text, line.end())
+                run[1:] = [line]
             elif run and (content.endswith((":", "：")) or is_labelled(text, line.end())):
                 yield _span(block, run)
                 run = []
@@ -136,9 +142,9 @@ class YamlFinder:
         )
 
     def _read(self, start: int, end: int, rank: Rank) -> Iterator[Candidate]:
-        source = _Source(self._text[start:end], start)
+        source = Source(self._text[start:end], start, len(self._answer.reply))
         try:
-            documents = source.read(len(self._answer.reply))
+            documents = source.read()
         except LimitError as error:
             raise error.within(self._text, start) from None
         except OutputParserException as error:
@@ -153,11 +159,11 @@ class YamlFinder:
             )
             yield Candidate(start, end, None, Rank.ASIDE if is_foreign else rank, error=error)
             return
-        documents = [each for each in documents if isinstance(each.value, dict | list)]
-        starts = [source.offset_in_answer(document.start) for document in documents]
-        for document, first, last in zip(documents, starts, [*starts[1:], end], strict=False):
-            locate = partial(source.locate, document)
-            found = Candidate(first, last, document.value, rank, source.mends, locate=locate)
+        kept = [n for n, each in enumerate(documents) if isinstance(each.value, dict | list)]
+        starts = [source.offset_in_answer(documents[number].start) for number in kept]
+        for number, first, last in zip(kept, starts, [*starts[1:], end], strict=False):
+            value, locate = documents[number].value, partial(source.locate, number)
+            found = Candidate(first, last, value, rank, source.mends, locate=locate)
             found.error = self._rest_of_a_value(found)
             yield found
 
@@ -196,40 +202,3 @@ def _is_talk(content: str, key: re.Match[str] | None) -> bool:
 
 def _span(block: Block, run: list[Line]) -> tuple[int, int]:
     return block.start + run[0].start(), block.start + run[-1].end()
-
-
-class _Source:
-    """A stretch of YAML, mended if it has to be."""
-
-    def __init__(self, text: str, start: int) -> None:
-        self.text = text
-        self.mends: list[Mend] = []
-        self._start = start
-        self._line_starts: tuple[list[int], list[int]] = ([0], [0])
-
-    def read(self, reply_length: int) -> list[Document]:
-        if not loses_text(self.text):
-            try:
-                return read_documents(self.text, reply_length)
-            except (LimitError, AmbiguousReplyError):
-                raise
-            except OutputParserException:
-                pass
-        lines, names = zip(*mended_lines(self.text), strict=True)
-        written, mended = (
-            [0, *accumulate(len(line) + 1 for line in each)]
-            for each in (self.text.split("\n"), lines)
-        )
-        self._line_starts = written, mended
-        self.mends = [Mend(n, self._start + at) for n, at in zip(names, written, strict=False) if n]
-        return read_documents("\n".join(lines), reply_length)
-
-    def offset_in_answer(self, offset: int) -> int:
-        written, mended = self._line_starts
-        line = bisect_right(mended, offset) - 1
-        return self._start + min(written[line] + offset - mended[line], len(self.text))
-
-    def locate(self, document: Document, path: Path) -> int:
-        return self.offset_in_answer(
-            offset_at(path, document.value, document.offsets, document.start)
-        )

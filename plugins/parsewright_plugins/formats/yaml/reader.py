@@ -41,7 +41,7 @@ class Document:
 
     start: int
     value: Any
-    offsets: Offsets
+    offsets: Offsets | None
 
 
 @dataclass(slots=True)
@@ -55,9 +55,9 @@ class _Level:
     """None in a list, and NOTHING while a mapping waits for a key."""
 
 
-def read_documents(text: str, reply_length: int) -> list[Document]:
+def read_documents(text: str, reply_length: int, *, with_offsets: bool = False) -> list[Document]:
     try:
-        return _Builder(text, reply_length * MAX_ALIAS_GROWTH).build()
+        return _Builder(text, reply_length * MAX_ALIAS_GROWTH, with_offsets).build()
     except yaml.MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else 0
         reason = " ".join(filter(None, [error.context, error.problem]))
@@ -72,12 +72,16 @@ def read_documents(text: str, reply_length: int) -> list[Document]:
 
 
 class _Builder:
-    def __init__(self, text: str, room: int) -> None:
+    def __init__(self, text: str, room: int, with_offsets: bool) -> None:
         self._text = text
         self._room = room
         self._expanded = 0
         """How many characters the aliases so far stand for."""
-        self._offsets: Offsets = {}
+        self._offsets: Offsets | None = {} if with_offsets else None
+        self._starts: list[int] = []
+        # Records repeat their keys and many of their values, which can then share one object.
+        self._keys: dict[str, str] = {}
+        self._scalars: dict[str, Scalar] = {}
         self._level = _Level([])
         """The innermost open collection, or the list of documents."""
         self._outer: list[_Level] = []
@@ -95,14 +99,14 @@ class _Builder:
                 self._open(event, is_mapping=kind is MappingStartEvent)
             elif kind is AliasEvent:
                 self._alias(event.anchor, event.start_mark.index)
-        roots, offsets = self._level.container, self._offsets
-        return [Document(offsets[id(roots), n], root, offsets) for n, root in enumerate(roots)]
+        roots = zip(self._starts, self._level.container, strict=True)
+        return [Document(start, root, self._offsets) for start, root in roots]
 
     def _scalar(self, event: Any) -> None:
         value, level = event.value, self._level
         tag = event.tag and _known_tag(event)
         if level.key is NOTHING:
-            level.key = value
+            level.key = self._keys.setdefault(value, value)
         else:
             start, end = event.start_mark.index, event.end_mark.index
             if tag and tag != "str":
@@ -126,7 +130,7 @@ class _Builder:
         if self._text.endswith(text, start, end):
             if text in _NULLS or (text[0] in ".+-" and text.lower() in _SPECIAL_NUMBERS):
                 return Scalar(text, _SPECIAL_NUMBERS.get(text.lower()))
-            return Scalar.untyped(text)
+            return self._scalars.get(text) or self._scalars.setdefault(text, Scalar.untyped(text))
         if marker := _LIST_MARKER.search(self._text, start, end):
             reason = "expected more text, found a list item that is not indented like the others"
             raise OutputParserException(reason, offset=marker.end())
@@ -198,14 +202,16 @@ class _Builder:
     def _add(self, value: Any, start: int) -> None:
         level = self._level
         container, key = level.container, level.key
+        if self._offsets is not None:
+            self._offsets[id(container), len(container) if key is None else key] = start
         if key is None:
-            self._offsets[id(container), len(container)] = start
             container.append(value)
+            if not self._outer:
+                self._starts.append(start)
         elif key in container and not is_same(plain(container[key]), plain(value)):
             reason = f"the key {excerpt(key)} is given twice, with different values"
             raise AmbiguousReplyError(reason, offset=start)
         else:
-            self._offsets[id(container), key] = start
             container[key], level.key = value, NOTHING
 
 

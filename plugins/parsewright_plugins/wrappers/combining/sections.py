@@ -6,6 +6,8 @@ With more paragraphs than parsers, the split in which they read the most of the 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
 from typing import Any
 
 from pydantic import BaseModel
@@ -29,8 +31,10 @@ _PARAGRAPH = re.compile(r"\S(?:[^\n]*+\n(?=[^\S\n]*+\S))*+[^\n]*+")
 _CLOSING_FENCE = re.compile(r"`*+~*+")
 # Trying every split is quadratic, so the search may read only this many characters in all.
 _SEARCH_BUDGET = 2_000_000
-_BUDGET_PER_CHARACTER = 4
+_BUDGET_PER_CHARACTER = 32
 _COST_OF_A_TRY = 200
+_MOST_PARAGRAPHS_APART = 24
+_KEPT_APART = 2
 
 
 def find_sections(answer: Request, parsers: Sequence[Parser]) -> list[Span]:
@@ -120,6 +124,8 @@ class _Search:
         self._budget = _SEARCH_BUDGET + _BUDGET_PER_CHARACTER * len(answer.text)
 
     def best_split(self, parsers: Sequence[Parser]) -> list[Span]:
+        if len(self._paragraphs) > _MOST_PARAGRAPHS_APART:
+            self._paragraphs = list(self._with_unread_joined(parsers))
         total = len(self._paragraphs)
         splits = {0: _Split()}
         for left, parser in zip(reversed(range(len(parsers))), parsers, strict=True):
@@ -133,6 +139,28 @@ class _Search:
                 offset=best.sections[0][1],
             )
         return list(best.sections)
+
+    def _with_unread_joined(self, parsers: Sequence[Parser]) -> Iterator[Span]:
+        """No section begins deep inside a run of paragraphs that no parser can read alone."""
+        readers = [parser.offline() for parser in parsers]
+        for is_read, group in groupby(self._paragraphs, partial(self._is_read, readers)):
+            run = list(group)
+            if is_read or len(run) <= 2 * _KEPT_APART + len(parsers):
+                yield from run
+            else:
+                deep = run[_KEPT_APART][0], run[-_KEPT_APART - 1][1]
+                yield from [*run[:_KEPT_APART], deep, *run[-_KEPT_APART:]]
+
+    def _is_read(self, readers: list[Parser], paragraph: Span) -> bool:
+        for reader in readers:
+            try:
+                if not self._try(reader, paragraph).is_fallback:
+                    return True
+            except LimitError:
+                raise
+            except OutputParserException:
+                continue
+        return False
 
     def _extend(self, splits: dict[int, _Split], parser: Parser, stops: range) -> dict[int, _Split]:
         """The best split that ends before each paragraph, once `parser` has had its section."""
