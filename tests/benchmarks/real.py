@@ -22,7 +22,7 @@ from timing import readable
 from parsewright import load
 from parsewright_kit.prose.labels import judge_label
 
-ROUNDS = 3
+ROUNDS = 9
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 LETTER = re.compile(r"\b[A-J]\b")
 PEERS = {
@@ -49,17 +49,21 @@ def kind_of(spec):
     return "JSON" if spec["_type"] in ("json", "pydantic") else lists.get(spec["_type"])
 
 
-def mean_seconds(calls):
-    def once():
-        # A second round must not profit from having seen the replies.
-        judge_label.cache_clear()
-        start = time.perf_counter()
-        for parse, text in calls:
-            with suppress(Exception):
-                parse(text)
-        return (time.perf_counter() - start) / len(calls)
+def one_round(calls):
+    # No round may profit from having seen the replies: a string remembers its hash and its UTF-8.
+    judge_label.cache_clear()
+    calls = [(parse, text[:1] + text[1:]) for parse, text in calls]
+    start = time.perf_counter()
+    for parse, text in calls:
+        with suppress(Exception):
+            parse(text)
+    return (time.perf_counter() - start) / len(calls)
 
-    return min(once() for _ in range(ROUNDS))
+
+def mean_seconds(*contestants):
+    """They take turns, and the best round of each counts."""
+    rounds = [[*map(one_round, contestants)] for _ in range(ROUNDS)]
+    return [*map(min, zip(*rounds, strict=True))]
 
 
 def replies_by_kind(paths):
@@ -76,10 +80,10 @@ def main():
         "| Real replies | Count | Ours | Peer | Its time | Over ours |\n|---|--:|--:|---|--:|--:|"
     )
     for kind in filter(replies.get, PEERS):
-        ours = mean_seconds(replies[kind])
+        calls = replies[kind]
         for name, peer in PEERS[kind].items():
-            theirs = mean_seconds([(peer, text) for _, text in replies[kind]])
-            cells = [kind, f"{len(replies[kind]):,}", readable(ours), name, readable(theirs)]
+            ours, theirs = mean_seconds(calls, [(peer, text) for _, text in calls])
+            cells = [kind, f"{len(calls):,}", readable(ours), name, readable(theirs)]
             print(f"| {' | '.join(cells)} | {theirs / ours:.2f}× |")
 
 

@@ -19,6 +19,7 @@ import fast_json_repair
 import json_repair
 import jsonmend
 import jsonriver
+import real
 import repairjson
 import replies
 from langchain_classic import output_parsers as classic
@@ -157,6 +158,22 @@ def all_rows():
         ("Comma list", "CommaSeparatedListOutputParser", "oak, ash, élm", ["oak", "ash", "élm"], 1),
     ]:
         yield against_langchain(work, "short", name, text, want, floor)
+    working = replies.working(50_000)
+    for work, parser, pattern, ending, want in [
+        ("A number", parsewright.NumberOutputParser(), real.NUMBER, "Final answer: 42", 42),
+        (
+            "A letter",
+            parsewright.EnumOutputParser(values=[*"ABCD"]),
+            real.LETTER,
+            "The answer is B.",
+            "B",
+        ),
+    ]:
+        runners = {
+            US: parser.parse,
+            "a regex": lambda text, p=pattern, kind=type(want): kind(p.findall(text)[-1]),
+        }
+        yield Row(f"{work} after working", "50 KB", working + ending, runners, want, {FASTEST: 1})
     yield import_row()
 
 

@@ -75,23 +75,6 @@ def _work():
     yield "Model, 5 KB: `aparse_stream`", lambda: loop.run_until_complete(stream())
     yield "Model, 5 KB: `parse_items`", lambda: list(typed.parse_items(chunks, at="items"))
     yield "`load` of a ten-field model, again", lambda: load(spec)
-    regex = {"_type": "regex", "regex": r"Score: (\d+)", "output_keys": ["score"]}
-    for options, reply in [
-        ({"_type": "string"}, "hello"),
-        ({"_type": "enum", "values": ["red", "green"]}, "It looks green to me."),
-        ({"_type": "pydantic", "schema": {"type": "integer"}}, "There are 7 of them."),
-        ({"_type": "numbered-list"}, "1. Sand\n2. Prime\n3. Paint"),
-        ({"_type": "markdown-list"}, "- Sand\n- Prime\n- Paint"),
-        (regex, "Score: 9"),
-        ({"_type": "regex_dict", "output_key_to_format": {"to": "To"}}, "To: Graz"),
-        (
-            {"_type": "structured", "response_schemas": [{"name": "a", "description": ""}]},
-            '{"a": "b"}',
-        ),
-        ({"_type": "combining", "parsers": [regex, {"_type": "json"}]}, 'Score: 9\n\n{"a": 1}'),
-        ({"_type": "json_tools"}, '<tool_call>{"name": "go", "arguments": {"a": 1}}</tool_call>'),
-    ]:
-        yield f"`{options['_type']}`, short", partial(load(options).parse, reply)
     cases = [(load(case["spec"]).parse, case["text"]) for case in read_cases()]
     yield f"All {len(cases):,} labelled replies", lambda: [_quietly(*case) for case in cases]
     command = [sys.executable, "-m", "parsewright", "parse", "json"]

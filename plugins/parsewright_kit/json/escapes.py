@@ -6,6 +6,8 @@ from contextlib import suppress
 from enum import StrEnum
 from functools import cache
 
+from parsewright_kit.json import paths
+
 # LaTeX commands whose first letter makes an escape. No text has a backspace or a form feed.
 _NEVER_TEXT = (
     "frac|forall|flat|fbox|fcolorbox|footnote|footnotesize|framebox|frown|frak"
@@ -24,33 +26,19 @@ _HARDLY_TEXT = (
 _MAY_BE_TEXT = "n[iue]|neg|to|top|tan|tau|tag|tt|rm"
 _END = "(?![a-zA-Z])"
 
-# "Q:", "A:" and "B:" more likely open a dialogue than name a drive.
-_DRIVE = r"(?<![^\W\d_])[C-PR-Zcd]:"
-_NAME = r"""[^\\\s"'<>|*?:,;]++"""
-_STEP = r"\\(?!n(?![a-z]))"
-_SPACED_NAME = rf"{_NAME}(?<![.!])(?: {_NAME}(?<![.!])){{0,2}}(?={_STEP}\w)"
-_FOLDER = rf"{_STEP}(?:{_SPACED_NAME}|{_NAME})"
-_HOST = r"\A\\\\[\w.-]{2,}+(?=\\\w[\w$\\])"
-_SHARE = r"\\[\w.-]{2,}+(?:\\[bfnrt][a-z][\w.$-]*+){2}"
-_PATH = re.compile(
-    rf"(?:(?P<root>{_DRIVE}|\A(?=\\{_SHARE})\\\\[\w.-]++)|(?<![\w\\])[\w.%~-]++|{_HOST})"
-    rf"(?:{_FOLDER})++"
-)
-_MAY_BE_PATH = re.compile(
-    rf"\\(?:(?<=:\\)|(?<=\A\\)\\|(?<=[\w.%~-]\\)(?:{_SPACED_NAME}|{_NAME}){_STEP}[^\s\\])"
-)
-_BEFORE_PATH = re.compile(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
-_ONLY_LINES = re.compile(r"(?:.:|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
 _MATHS = re.compile(
     r"\$\$(?:\\n)?+(.+?)\$\$|\$(?=\S)([^$]{1,400}+)(?<=\S)\$(?!\d)|\\\((.{1,400}?)\\\)"
     r"|\\\[(?:\\n)?+(.{1,2000}?)\\\]"
 )
 
+# A regular expression's `\b` on both sides of a word.
+_BOUNDARIES = r"""(?<![^"'\s(|^]\\)b[\w(\[][^"\n]{0,200}?[\w)\]+*?}]\\b(?!\w)"""
+
 _DOUBTFUL = re.compile(
     rf"\\(?<!\\\\)(?:(?:{_NEVER_TEXT}|{_HARDLY_TEXT}|(?P<short>{_MAY_BE_TEXT})){_END}"
-    rf"|(?<={_DRIVE}\\)[bfnrt][a-z]|{_SHARE})"
+    rf"|{paths.STEP_LIKE_ESCAPE}|{_BOUNDARIES})"
 )
-_SURE_COMMAND = re.compile(rf"\\(?:{_NEVER_TEXT}){_END}")
+_SURE_COMMAND = re.compile(rf"\\(?:(?:{_NEVER_TEXT}){_END}|{_BOUNDARIES})")
 
 _HEX = "[0-9a-fA-F]"
 _JSON_ESCAPE = rf"""u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|["'\\/_bfnrt]"""
@@ -91,7 +79,7 @@ def unescape(raw: str, *, python: bool = False) -> tuple[str, StringMend | None]
         with suppress(ValueError):
             return _decode_string(f'"{raw}"'), None
     escapes = list(escape.finditer(raw))
-    in_paths = _in_paths(raw, single, no_escape) if escapes else set()
+    in_paths = paths.in_paths(raw, single, no_escape) if escapes else set()
     is_share = 0 in in_paths and raw.startswith("\\\\")
     doubles = _DOUBLED.search(raw, is_share) is not None
     meant = escapes if doubles and not has_invalid else _without_commands(escapes, raw)
@@ -132,23 +120,6 @@ def _without_commands(escapes: list[re.Match[str]], raw: str) -> list[re.Match[s
         in_maths = {at for span in spans for at in range(*span)}.intersection(short)
         return [found for found in kept if found.start() not in in_maths]
     return kept
-
-
-def _in_paths(raw: str, single: str, no_escape: re.Pattern[str]) -> set[int]:
-    """The offset of each backslash in a Windows path."""
-    found: set[int] = set()
-    end = 0
-    while step := _MAY_BE_PATH.search(raw, end):
-        before = _BEFORE_PATH.match(raw, max(end, step.start() - 260), step.start())
-        path = _PATH.match(raw, before.end() if before else end)
-        end = max(step.start() + 1, path.end() if path else 0)
-        if path is None:
-            continue
-        offsets = [path.start() + index for index, char in enumerate(path[0]) if char == "\\"]
-        is_sure = any(no_escape.match(single, offset) for offset in offsets)
-        if is_sure or (path["root"] and not _ONLY_LINES.fullmatch(path[0])):
-            found.update(offsets)
-    return found
 
 
 def without_half_escape(raw: str) -> str:

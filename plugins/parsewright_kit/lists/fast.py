@@ -29,7 +29,7 @@ _TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-])[^\n]*+"
 _SECTION = WordPattern(
     rf"(?P<prose>(?:{_PROSE}\n*+)*+)(?:\Z|(?P<list>(?:\A )?(?:"
     rf"(?P<sign>[-*•]){_TEXT}(?:\n++(?P=sign){_TEXT})*+"
-    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\n++[0-9]{{1,3}}[.)]{_TEXT})*+))(?:\n\n++|\s*+\Z))"
+    rf"|(?P<first>[13-9])[.)]{_TEXT}(?:\n++[0-9]{{1,3}}[.)]{_TEXT})*+))(?:\n\n++|\s*+\Z))"
 )
 _COUNTING = [*map(str, range(200))]
 _ITEM_NUMBER = re.compile(r"\n([0-9]++)[.)]")
@@ -80,7 +80,7 @@ def plain_sections(text: str, most: int = 100) -> list[re.Match[str]]:
             return []
         if found["list"]:
             is_apart = found["prose"] or not position
-            if len(sections) == most or not (is_apart and (found["sign"] or _is_in_order(found))):
+            if len(sections) == most or not (is_apart and _is_whole(found)):
                 return []
             sections.append(found)
         position = found.end()
@@ -99,7 +99,10 @@ def items_of(plain_list: str) -> list[str]:
     return [*map(str.strip, items)]
 
 
-def _is_in_order(section: re.Match[str]) -> bool:
+def _is_whole(section: re.Match[str]) -> bool:
+    """Whether no item can be hiding in the prose, nor any number be missing."""
+    if sign := section["sign"]:
+        return f" {sign} " not in section["prose"].rstrip().rpartition("\n")[2]
     numbers = _ITEM_NUMBER.findall(section.string, *section.span("list"))
     second = int(section["first"]) + 1
     return numbers == _COUNTING[second : second + len(numbers)]

@@ -9,7 +9,7 @@ from parsewright.language import WordPattern, meanings
 from parsewright.text import FENCE
 
 MARKER = (
-    r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣])"
+    r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣・･■□○◆◇▶►▸➤➢])"
     r"|(?:\#{1,6} )?(?P<bold>\*\*)?(?:[(（](?=\d+[)）]))?"
     r"(?:(?P<number>\d{1,7})(?:[.．](?![\d.])|[)）]|、(?!\d+、))|(?P<letter>[a-z][.)]|[A-Z]\))(?=\s))"
     r"(?P<unbold>(?(bold)\*\*))?)[ \t]*+"
@@ -70,12 +70,17 @@ def is_rule(line: str) -> bool:
 class MarkedList:
     start: int
     end: int
+    first: Marker
     marker: Marker
     """That of the open item."""
     finished: list[str] = field(default_factory=list)
     below: list[str] = field(default_factory=list)
     """The open item's lines after its first."""
     has_inner_numbers: bool = False
+    skips: int = 0
+    """How often the numbering leaps."""
+    hides_item: bool = False
+    """Whether a number that it leaps over stands inside the item before."""
 
     def open_item(self) -> str:
         if not self.below:
@@ -103,6 +108,9 @@ class MarkedList:
         if marker and self.is_next(marker):
             if blanks and marker.number is None and marker.sign != self.marker.sign:
                 return False
+            if marker.number and marker.number > (self.marker.number or 0) + 1:
+                self.skips += 1
+                self.hides_item |= len(split_inline(self.marker)) > 1
             self.finished.append(self.open_item())
             self.marker, self.below, self.has_inner_numbers = marker, [], False
         elif self._is_below(line.text, marker, blanks):
@@ -143,7 +151,7 @@ class LineGroups:
         if self.open and self.open.add(line, marker, blanks=blanks):
             return
         if marker and (marker.number or 0) <= _LARGEST_FIRST_NUMBER:
-            self.open = MarkedList(line.start, line.end, marker)
+            self.open = MarkedList(line.start, line.end, marker, marker)
             self.parts.append(self.open)
         else:
             self.open = None
@@ -162,6 +170,13 @@ def without_odd_markers(lines: list[str]) -> list[str] | None:
     if in_digits or any(sequence.startswith("".join(counters)) for sequence in _SEQUENCES):
         return [match.string[match.end() :] for match in found]
     return None
+
+
+def may_hold_first_item(line: str, first: Marker) -> bool:
+    """Whether the line above a list may have its first item, as "Cities: 1. Oslo" has."""
+    if first.number is None:
+        return any(f"{stop} {first.sign} " in line for stop in ":：.!")
+    return first.number == 2 and not line.rstrip("* ").endswith((":", "："))
 
 
 def is_fence(line: str) -> bool:

@@ -15,7 +15,14 @@ from parsewright.language import WordPattern, ends_with
 from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code
 from parsewright_kit.lists import fast, sentences
 from parsewright_kit.lists.follow import streams_as_items
-from parsewright_kit.lists.markers import Line, LineGroups, MarkedList, is_fence, is_rule
+from parsewright_kit.lists.markers import (
+    Line,
+    LineGroups,
+    MarkedList,
+    is_fence,
+    is_rule,
+    may_hold_first_item,
+)
 from parsewright_kit.lists.unmarked import UnmarkedLists, stray
 
 _LABEL_REACH = 48
@@ -126,10 +133,16 @@ def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Can
         found.error = _fault_in(found, answer, style)
         if isinstance(below, Line) and _may_continue(answer.text, part.end, below):
             found.error = found.error or stray(below)
-        if isinstance(above, Line) and above.text.count("`") % 2 and not is_fence(above.text):
-            # The list begins inside inline code.
+        if isinstance(above, Line) and _begins_in(above.text, part):
             found.error = stray(above)
+        if part.hides_item or 0 < part.skips == len(part.finished):
+            found.error = AmbiguousReplyError("the numbers do not count the items")
         yield found
+
+
+def _begins_in(line: str, part: MarkedList) -> bool:
+    opens_code = line.count("`") % 2 and not is_fence(line)
+    return bool(opens_code) or may_hold_first_item(line, part.first)
 
 
 def _is_footnote(part: MarkedList) -> bool:

@@ -273,10 +273,12 @@ class Judge:
         if agree(mention, other) or (mention.is_heading and not other.is_heading):
             return False
         is_alternative = cues.alternative.match(between + VALUE) and not cues.reason.search(between)
-        if is_alternative or cues.joiner.fullmatch(between):
+        if is_alternative or cues.joiner.fullmatch(between) or _ENDS.fullmatch(between):
             return True
         if cues.negation.search(_clause(between, cues)):
             return False
+        if mention.is_heading and cues.conjunction.search(_clause(between, cues)[-8:]):
+            return True
         if cues.contrast.search(between):
             return True
         is_mere_word = other.is_faint and cues.article.search(between)

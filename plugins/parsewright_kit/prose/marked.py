@@ -19,6 +19,7 @@ _LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
 _ANNOUNCES = WordPattern(r"\W*+[:announcing:]")
 _SECOND_THOUGHT = WordPattern(rf"(?=[.!,(—\n。！，]),?{retractions.RETRACTION.source}")
+_GOES_ON = WordPattern(rf"[=≈×÷]|\+ ?{VALUE}|(?![A-Z])[:or and ranges:]")
 _ONE_LINE = re.compile(r'[*: \r\n`"$\\\]]*+[^\n]*+[*: \r\n`"$\\\]]*+')
 _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
@@ -148,6 +149,9 @@ def _read(passage: Passage, marker: Marker) -> _Slot:
     sentences = [each for each in passage.part(start, end).sentences() if each.text.strip(":：")]
     if not sentences:
         return _Slot(marker)
+    while len(sentences) > 1 and _goes_on(*sentences[:2]):
+        above, below = sentences[:2]
+        sentences[:2] = [Sentence(f"{above.text} {below.text}", above.mentions + below.mentions)]
     first = sentences[0]
     try:
         if first.mentions and (found := _asserted(passage, marker, sentences)):
@@ -158,6 +162,12 @@ def _read(passage: Passage, marker: Marker) -> _Slot:
         doubt = Objection(first.mentions[0], reason="the words around it change it")
         return _Slot(marker, objection=doubt)
     return _Slot(marker, words=first.text.strip(":： ."))
+
+
+def _goes_on(above: Sentence, below: Sentence) -> bool:
+    """Whether a line is the rest of the one above, as "or x = -3" and "= 30" are."""
+    is_open = above.mentions and below.mentions and not above.text.endswith((".", "。"))
+    return bool(is_open and _GOES_ON.match(below.text))
 
 
 def _asserted(passage: Passage, marker: Marker, sentences: list[Sentence]) -> Mention | None:

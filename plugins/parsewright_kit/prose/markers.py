@@ -32,6 +32,9 @@ _WORDLESS = (
     r"|\nA: (?P<closing_a>[^\n]{1,96}+)(?=\s*+\Z)"
 )
 
+_TERM_BEFORE = re.compile(r"(?:[-−^/\d]|[+×] ?|\\(?:cdot|times|sqrt|frac|pm)[ {]?)\Z")
+_TERM_AFTER = re.compile(r" ?(?:[+×] ?\w|\^\{?\d|/\d|\\(?:pi|cdot|times|sqrt|frac)\b)")
+
 _NAMES = "answer verdicts scores overall topics option_names"
 _CONNECTOR = (
     r"(?:(?P<closer>[>\]】])[*:：]*+"
@@ -41,6 +44,7 @@ _CONNECTOR = (
 )
 _LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
 _LAST_SENTENCE = re.compile(r"(?s).*(?:[.!?][\"”'’)]?(?=\s)|[\n。！？])|")
+_SHORT_HEADING = re.compile(r"[^\s:：][^:：]{0,15}+[:：]\W*+")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 
@@ -154,7 +158,10 @@ class Markers:
         lead = text[sentence.end() : place]  # type: ignore[union-attr]
         if not name:
             is_meant = opens_line or not is_example(lead)
-            return Marker(place, *found.span(kind), ANSWER, opens_line, True) if is_meant else None
+            # "Part (a): \boxed{1}" is no sentence.
+            opens_line = opens_line or _SHORT_HEADING.fullmatch(lead) is not None
+            slot = _with_expression(found) if kind == "box" else found.span(kind)
+            return Marker(place, *slot, ANSWER, opens_line, True) if is_meant else None
         kind = found["closer"] or kind
         if not (label := judge_label(lead, name, kind, self._names.is_own, passage.language)):
             return None
@@ -163,6 +170,13 @@ class Markers:
         if kind == ">" and (closing_tag := text.find("</", end, slot_end)) >= 0:
             return Marker(start, end, closing_tag, weight, opens_line, True)
         return Marker(start, end, slot_end, weight, opens_line, False, kind == "copula", language)
+
+
+def _with_expression(box: re.Match[str]) -> tuple[int, int]:
+    """A box's slot, which takes in the formula if the box is only a term of it."""
+    before = _TERM_BEFORE.search(box.string, max(0, box.start() - 12), box.start())
+    after = _TERM_AFTER.match(box.string, box.end())
+    return before.start() if before else box.start("box"), after.end() if after else box.end("box")
 
 
 def is_cut_in_box(text: str) -> bool:

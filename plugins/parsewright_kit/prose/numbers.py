@@ -16,7 +16,7 @@ _THIN = r"(?:\\,|\\ |,\\!|\{,\}|[\u00a0\u2009\u202f'’])"
 # A calculator's note and a citation.
 _PASSED_OVER = r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]"
 _IN_DIGITS = (
-    r"(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?+(?:\\?[$€£¥])?+"
+    r"(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?+(?P<currency>\\?[$€£¥])?+"
     r"(?:\\[dt]?frac\{(?P<top>-?\d{1,30})\}\{(?P<bottom>\d{1,30})\}"
     rf"|(?<![A-Za-z\d_.^])(?P<digits>\d++(?:{_THIN}\s?\d{{3}}(?!\d))*+(?:[.,]\d++)*+|\.\d++)"
     r"(?P<power>[eE][-+]?\d{1,3}(?!\d))?"
@@ -32,8 +32,10 @@ _MARK = re.compile("[.,]")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark in ".,"}
 _CHANGES_IT = WordPattern(
     r"(?![:units:])[A-Za-z]|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
-    r"|[*\s-]*+[:multipliers:]"
+    r"| ?[¼-¾⅐-⅞]|[*\s-]*+[:multipliers:]"
 )
+_SHORT_MULTIPLIER = WordPattern(" ?[:short_multipliers:](?![/^²³$])")
+_OPENS_LIST = re.compile(r"(?m)^1[.)] (?:[^\n]*+\n){1,12}?2[.)] ")
 _RATES = WordPattern("[:scores overall rating:]")
 _USUAL_SCALES = ("5", "10", "100")
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,300})(?:\.(?:\d{1,2}|\d{4,300}))?", re.ASCII)
@@ -59,7 +61,7 @@ class Numbers(Spelling):
         for found in _NUMBER.finditer(text, start, end):
             if found["word"]:
                 yield from _in_words(found)
-            elif found["digits"] or found["top"]:
+            elif (found["digits"] or found["top"]) and not _numbers_a_list(found):
                 mention = Mention(*found.span())
                 try:
                     mention.value = self._value(found, language)
@@ -69,7 +71,7 @@ class Numbers(Spelling):
                 yield mention
 
     def _value(self, found: re.Match[str], language: str) -> Decimal:
-        if _CHANGES_IT.match(found.string, found.end()):
+        if _CHANGES_IT.match(found.string, found.end()) or _is_abbreviated(found):
             raise _Unreadable("what follows it changes it")
         if found["top"]:
             number = _quotient(found["top"], found["bottom"])
@@ -97,6 +99,16 @@ class Numbers(Spelling):
 
 class _Unreadable(Exception):
     pass
+
+
+def _numbers_a_list(found: re.Match[str]) -> bool:
+    return found[0] == "1" and _OPENS_LIST.match(found.string, found.start()) is not None
+
+
+def _is_abbreviated(found: re.Match[str]) -> bool:
+    """In "$4 m" and "4M", the letter is no unit."""
+    letter = _SHORT_MULTIPLIER.match(found.string, found.end())
+    return bool(letter and (found["currency"] or letter[0][0].isupper()))
 
 
 def _in_words(found: re.Match[str]) -> Iterator[Mention]:

@@ -26,7 +26,7 @@ _WORD_BREAK = re.compile(rf"{_SEPARATOR.pattern}|(?<=[a-z])(?=[A-Z])")
 _GAP = r"(?:[ _-]|\\_)?"
 _STEP = re.compile(rf"{re.escape(_GAP)}|.", re.DOTALL)
 _GOES_ON = re.compile(r"[+#%]|[-−](?![\s-])|[-−]\Z|(?:[_'’]|\\_)[^\W_]|(?<=\d)[.,:]\d")
-_HEADING_MARK = re.compile(r"[)）]|[.:：．、](?=[ \t]*+[^\s\\$*])")
+_HEADING_MARK = re.compile(r"[)）]|(?:[.:：．]|、(?! ?[A-Z](?!\w)))(?=[ \t]*+[^\s\\$*])")
 _BESIDE_HEADING = re.compile(r"[\s*,:：.)(–—-]*+")
 
 # After these, a name that is a word of grammar too, such as "A" or "no", is still a name.

@@ -14,7 +14,7 @@ from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.search import WordSearch
 from parsewright_kit.prose.sentences import ONLY_VALUE
 from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agreed
-from parsewright_kit.prose.unmarked import read_unmarked
+from parsewright_kit.prose.unmarked import check_closing, read_unmarked
 
 _LONGEST_LAST_WORDS = 200
 _MOST_SECOND_THOUGHTS = 8
@@ -75,9 +75,9 @@ def _own_answer(passage: Passage, answer: Answer, label: str | None) -> Mention:
     if question := _NEXT_QUESTION.search(passage.text, passage.start, passage.end):
         own = passage.part(passage.start, question.start())
         if found := _strongest(own, answer, label):
-            return _unless_taken_back(found, own, answer, label)
+            return _as_it_stands(found, own, answer, label)
     if found := _strongest(passage, answer, label):
-        return _unless_taken_back(found, passage, answer, label)
+        return _as_it_stands(found, passage, answer, label)
     raise answer.lacks(passage.spelling.expected)
 
 
@@ -108,13 +108,21 @@ def _whole(passage: Passage, label: str | None) -> Mention | None:
     return sentences[0].mentions[0] if sentences[0].is_only_value or is_labelled else None
 
 
+def _as_it_stands(found: Mention, passage: Passage, answer: Answer, label: str | None) -> Mention:
+    """The answer once the rest of the reply has been said."""
+    if passage.end - found.end < 2:
+        return found
+    found = _unless_taken_back(found, passage, answer, label)
+    if not label:
+        check_closing(found, passage)
+    return found
+
+
 def _unless_taken_back(
     found: Mention, passage: Passage, answer: Answer, label: str | None
 ) -> Mention:
     """After "Wait", the reply must not give another value unless it withdraws this one."""
     text = passage.text
-    if passage.end - found.end < 2:
-        return found
     thoughts = _SECOND_THOUGHT.finditer(text, found.end - 1, passage.end)
     for thought in islice(thoughts, _MOST_SECOND_THOUGHTS):
         # In "No. That is wrong", it is the question that is wrong.

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from parsewright.language import WordPattern
 from parsewright.text import words
 from parsewright_kit.prose.assertions import Assertion, may_open
+from parsewright_kit.prose.cues import cues_for
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.sentences import ONLY_VALUE, STRESSED, VALUE, Sentence
-from parsewright_kit.prose.spelling import Mention, Objection, agreed
+from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 # How much of each end of a long reply is read.
 _EDGE = 1500
+_LONGEST_CLOSING = 200
 
 _SMALL_TALK = WordPattern(rf"\W*{VALUE}\W*+[:small_talk:]")
 _PLEASANTRY = WordPattern(r"\W*+(?:[:assent wishes:]\W*+\Z|[:apologies small_talk:])")
@@ -26,6 +28,9 @@ _NAMED_TOPIC = WordPattern(
     rf"(?!.*[:rejections negations example others:])(?:\w++ ?){{0,2}}?\w*?[:topics scores:] ?[:：]"
     rf"\s*+{ONLY_VALUE.source}"
 )
+_NEXT_SENTENCE = re.compile(r"(?:[.!?](?=[\s*])|[\n。])\W*+(?=\w)")
+_QUALIFIED = WordPattern(r"(?: (?![:reasons because relatives afterwords:])[^\W\d]++){2}")
+_TURNS = WordPattern("[:contrasts:]")
 _NUMBER_SIGN = WordPattern(r"[:number_signs:]\. ?\d")
 _ENDS_WHOLE = re.compile(r"[.!?。！？:)\]]\Z")
 
@@ -58,6 +63,30 @@ def read_unmarked(passage: Passage, *, is_refusal: bool) -> Mention | None:
         if is_whole
         else None
     )
+
+
+def check_closing(found: Mention, passage: Passage) -> None:
+    """Object if a reply goes on from its answer to close on another.
+
+    Working is full of numbers, so one counts only after "but", or if the answer was qualified.
+    """
+    text, spelling = passage.text, passage.spelling
+    if not (later := _NEXT_SENTENCE.search(text, found.end - 1, passage.end)):
+        return
+    end = passage.part(max(later.end(), passage.end - _LONGEST_CLOSING), passage.end)
+    if spelling.is_worked_out:
+        if not (_QUALIFIED.match(text, found.end) or _TURNS.match(text, later.end())):
+            return
+    elif all(
+        agree(each, found) for each in spelling.mentions(text, end.start, end.end, end.language)
+    ):
+        return
+    sentences = _without_talk(end.sentences()[end.start > later.end() :])
+    # A labelled line, such as "Runner-up: B", speaks of something else.
+    is_sentence = sentences and not _has_colon(sentences[-1])
+    closing = _asserted(passage, sentences[-1]) if is_sentence else None
+    if closing and (closing.is_verdict or spelling.is_worked_out):
+        agreed([found, closing.mention])
 
 
 def _edges(passage: Passage) -> list[Sentence]:
@@ -119,12 +148,24 @@ def _opening(passage: Passage, sentences: list[Sentence]) -> Mention | None:
             if is_alone and not (passage.spelling.is_worked_out and _has_value(sentences[1:]))
             else None
         )
+    if mention.is_heading and _is_ruled_out(first, sentences[1:]):
+        return None
     return passage.judge_at(mention.start).opening(first) if may_open(first) else None
 
 
+def _is_ruled_out(first: Sentence, later: list[Sentence]) -> bool:
+    """An option's text may say anything, but this one is rejected and others are weighed."""
+    others = (each for sentence in later for each in sentence.mentions)
+    is_weighed = any(not agree(each, first.mentions[0]) for each in others)
+    return is_weighed and cues_for(None, "").rejection.search(first.text) is not None
+
+
 def _names_topic(sentence: Sentence) -> bool:
-    has_colon = ":" in sentence.text or "：" in sentence.text
-    return has_colon and _NAMED_TOPIC.fullmatch(sentence.text) is not None
+    return _has_colon(sentence) and _NAMED_TOPIC.fullmatch(sentence.text) is not None
+
+
+def _has_colon(sentence: Sentence) -> bool:
+    return ":" in sentence.text or "：" in sentence.text
 
 
 def _headline(passage: Passage, sentences: list[Sentence]) -> list[Mention]:

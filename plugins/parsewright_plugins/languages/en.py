@@ -121,6 +121,7 @@ WORDS = {
     "multipliers": """k, bn, mn, mil, hundred*, thousand*, milli(on|ard)*, mil(i|j|y)(o|a)*,
         billion*, trillion*, lakh*, crore*, dozen*, grand, squared, cubed, factorial, pi,
         (half|halves|third|quarter|fourth|fifth|tenth)(s|)""",
+    "short_multipliers": "m, mm, b, t",
     "units": """mm, cm, m, km, in, ft, mi, mg, g, kg, lb, oz, ml, l, s, sec, min, h, hr, mph, c,
         f, usd, eur, gbp, dollar, euro, cent, percent, people, children, men, women, feet, inch,
         meter, metre, mile, hour, minute, second, day, week, month, year, point, star, *s""",

@@ -160,7 +160,7 @@ def test_long_working_may_stand_anywhere(where):
 
 def test_endless_paragraphs_are_refused():
     with pytest.raises(LimitError):
-        combine(SCORE, NOTES).parse("again\n\n" * 5000)
+        combine(SCORE, NOTES).parse("Score: 1\n\n" * 5000)
 
 
 @settings(derandomize=True, deadline=None)

@@ -1,0 +1,50 @@
+"""Windows paths in a string whose backslashes were not doubled."""
+
+import re
+
+# "Q:", "A:" and "B:" more likely open a dialogue than name a drive.
+_DRIVE = r"(?<![^\W\d_])[C-PR-Zcd]:"
+_NAME = r"""[^\\\s"'<>|*?:,;]++"""
+_STEP = r"\\(?!n(?![a-z]))"
+_FOLDER = rf"(?:{_NAME}(?<![.!])(?: {_NAME}(?<![.!])){{0,2}}(?={_STEP}\w)|{_NAME})"
+_HOST = r"\A\\\\[\w.-]{2,}+(?=\\\w[\w$\\])"
+_SHARE = r"\\[\w.-]{2,}+(?:\\[bfnrt][a-z][\w.$-]*+){2}"
+_ROOT = rf"{_DRIVE}|%[A-Z]\w++%|\A\.\.?|\A(?=\\{_SHARE})\\\\[\w.-]++"
+_PATH = re.compile(rf"(?:(?P<root>{_ROOT})|(?<![\w\\])[\w.%~-]++|{_HOST})(?:{_STEP}{_FOLDER})++")
+_ONLY_LINES = re.compile(r"(?:.:|%\w++%|\.\.?|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
+
+# The rest match after a backslash, since a search for that is quick.
+_AFTER_DOTS = r"""(?<=\.\\)(?:(?<![^"']..)|(?<=\...)(?<![^"']...))"""
+# No text has a backspace or a form feed before a word, nor a lone return before a file's name.
+_NO_CONTROL = r"(?:[bf][a-z]{2}|r[a-z][\w\\-]*+\.[a-z]{1,4}\b)"
+STEP_LIKE_ESCAPE = (
+    rf"(?:(?<={_DRIVE}\\)|(?<=[A-Za-z]%\\)|{_AFTER_DOTS})[bfnrt][a-z]|{_SHARE}"
+    rf"|(?<=\w\\){_NO_CONTROL}"
+)
+_FIRST_STEP = re.compile(
+    rf"\\(?:(?<=[:%]\\)|{_AFTER_DOTS}|(?<=\A\\)\\"
+    rf"|(?<=[\w.%~-]\\)(?:{_NO_CONTROL}|{_FOLDER}{_STEP}[^\s\\]))"
+)
+_FILE_STEP = re.compile(rf"\\{_NO_CONTROL}")
+_BEFORE_PATH = re.compile(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
+_LONGEST_NAME = 260
+
+
+def in_paths(raw: str, single: str, no_escape: re.Pattern[str]) -> set[int]:
+    """The offset of each backslash in a path. `single` is `raw` with the doubled ones hidden."""
+    found: set[int] = set()
+    end = 0
+    while step := _FIRST_STEP.search(raw, end):
+        before = _BEFORE_PATH.match(raw, max(end, step.start() - _LONGEST_NAME), step.start())
+        path = _PATH.match(raw, before.end() if before else end)
+        end = max(step.start() + 1, path.end() if path else 0)
+        if path is None:
+            continue
+        offsets = [path.start() + index for index, char in enumerate(path[0]) if char == "\\"]
+        if (
+            (path["root"] and not _ONLY_LINES.fullmatch(path[0]))
+            or (path[0] == raw and _FILE_STEP.search(single))
+            or any(no_escape.match(single, offset) for offset in offsets)
+        ):
+            found.update(offsets)
+    return found
