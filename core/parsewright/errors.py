@@ -1,6 +1,5 @@
 """What can go wrong: a bad reply, a bad spec or a broken plugin."""
 
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 if TYPE_CHECKING:
@@ -152,6 +151,8 @@ def excerpt(value: object, width: int = 60) -> str:
 
 def did_you_mean(name: str, known: "Iterable[str]") -> str:
     """A clause that names the nearest of the known names, or else all of them."""
+    from difflib import get_close_matches
+
     names = sorted(known)
     if nearest := get_close_matches(name[:100].lower(), names, n=1):
         return f"did you mean {nearest[0]!r}?"

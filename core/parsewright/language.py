@@ -115,7 +115,8 @@ def _backwards(roles: str) -> re.Pattern[str]:
 class WordPattern:
     """A regular expression in which `[:role:]` matches any phrase of that role, in any case.
 
-    It has the methods of `re.Pattern`, and is compiled when one is first used.
+    It has the methods of `re.Pattern`, and is compiled when one is first used, so a large
+    pattern with no role gains from it too.
     """
 
     match: Callable[..., re.Match[str] | None]

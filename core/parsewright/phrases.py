@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 _ENTRY = re.compile(r"(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))++|[()]")
@@ -11,19 +12,22 @@ _SPECIAL = {"'": "['’]", "*": r"\w*", " *": r" \w++"}
 _STEP = re.compile(r" \*|.")
 
 
-def expand(notation: str) -> Iterator[str]:
+@cache
+def expand(notation: str) -> list[str]:
     """Each phrase of `"yes, of course, (i'm|i am) (so |)sorry"`."""
+    found: list[str] = []
     for entry in _ENTRY.findall(" ".join(notation.lower().split())):
         if entry in "()":
             raise ValueError("a bracket is not closed")
-        yield from dict.fromkeys(_spellings(entry))
+        found += _spellings(entry) if "(" in entry else [entry.strip()]
+    return [*filter(None, dict.fromkeys(found))]
 
 
 def _spellings(entry: str) -> Iterator[str]:
     if choice := _CHOICE.search(entry):
         for option in choice[1].split("|"):
             yield from _spellings(entry[: choice.start()] + option + entry[choice.end() :])
-    elif entry.strip():
+    else:
         yield " ".join(entry.split())
 
 
@@ -75,5 +79,6 @@ def _branches(tree: dict[str, Any]) -> str:
     return f"(?:{'|'.join(branches)})" if len(branches) > 1 else "".join(branches)
 
 
+@cache
 def _literal(step: str) -> str:
     return _SPECIAL.get(step) or re.escape(step)

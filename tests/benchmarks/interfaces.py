@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import replies
-from timing import race, readable
+from timing import AS_INSTALLED, race, readable
 
 import parsewright as pw
 
@@ -79,7 +79,7 @@ def streamed(parser, chunks):
 
 def first_call(spec, reply):
     command = [sys.executable, "-c", FIRST_CALL, json.dumps([spec, reply])]
-    return min(float(subprocess.check_output(command)) for _ in range(3))
+    return min(float(subprocess.check_output(command, env=AS_INSTALLED)) for _ in range(3))
 
 
 def parser_rows():

@@ -117,9 +117,9 @@ def in_chunks(text):
 def working(length):
     """Reasoning, with the numbers, letters and labels that are no answer."""
     step = (
-        "Step {0}: The number of crates in row {0} is {1}, and option A would need more than that.\n"
-        "If we add the {2} that were left over, the total is {1} + {2} = {3}. That is not the answer "
-        "yet, since the van still has to be counted.\n\n"
+        "Step {0}: The number of crates in row {0} is {1}, and option A would need more.\n"
+        "If we add the {2} that were left over, the total is {1} + {2} = {3}. Let me check "
+        "that against the first row, since the van still has to be loaded.\n\n"
     )
     steps = (step.format(n, n * 7, n % 9, n * 7 + n % 9) for n in range(length // len(step)))
     return "".join(steps)

@@ -12,6 +12,7 @@ import sys
 import warnings
 from collections import deque
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ import replies
 from langchain_classic import output_parsers as classic
 from langchain_core import output_parsers as langchain
 from replies import SIZES, Catalogue
-from timing import TIME_LIMIT, race, readable
+from timing import AS_INSTALLED, TIME_LIMIT, race, readable
 from unrivalled import print_memory, print_unrivalled
 
 import parsewright
@@ -128,13 +129,19 @@ def against_langchain(work, size, name, text, want, floor, **options):
 def import_row():
     def importing(module):
         code = f"from {module} import PydanticOutputParser"
-        return lambda: subprocess.run([sys.executable, "-c", code], check=True).returncode
+        return lambda: (
+            subprocess.run([sys.executable, "-c", code], check=True, env=AS_INSTALLED).returncode
+        )
 
     runners = {
         US: importing("parsewright"),
         "LangChain": importing("langchain_core.output_parsers"),
     }
     return Row("Import in a new process", "", None, runners, 0, {"LangChain": 3})
+
+
+def last_match(pattern, kind, text):
+    return kind(pattern.findall(text)[-1])
 
 
 def all_rows():
@@ -171,7 +178,7 @@ def all_rows():
     ]:
         runners = {
             US: parser.parse,
-            "a regex": lambda text, p=pattern, kind=type(want): kind(p.findall(text)[-1]),
+            "a regex": partial(last_match, pattern, type(want)),
         }
         yield Row(f"{work} after working", "50 KB", working + ending, runners, want, {FASTEST: 1})
     yield import_row()

@@ -1,6 +1,8 @@
 """Times several functions side by side."""
 
+import os
 import signal
+import tempfile
 import time
 from contextlib import contextmanager
 
@@ -8,6 +10,10 @@ ROUNDS = 7
 ROUND_SECONDS = 0.02
 TIME_LIMIT = 5
 BATCH = 50
+
+_BYTECODE = tempfile.TemporaryDirectory()
+AS_INSTALLED = {**os.environ, "PYTHONPYCACHEPREFIX": _BYTECODE.name, "PYTHONDONTWRITEBYTECODE": ""}
+"""For a new process: from the second run on, each library has its bytecode."""
 
 
 class TooSlow(BaseException):

@@ -14,7 +14,7 @@ import replies
 from langchain_core.messages import AIMessage
 from pydantic import create_model
 from replies import Catalogue
-from timing import race, readable
+from timing import AS_INSTALLED, race, readable
 
 from parsewright import (
     JsonOutputParser,
@@ -80,7 +80,9 @@ def _work():
     command = [sys.executable, "-m", "parsewright", "parse", "json"]
     yield (
         "`parsewright parse json`",
-        lambda: subprocess.run(command, input=b"{}", capture_output=True, check=True),
+        lambda: subprocess.run(
+            command, input=b"{}", capture_output=True, check=True, env=AS_INSTALLED
+        ),
     )
 
 

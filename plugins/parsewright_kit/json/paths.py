@@ -2,6 +2,8 @@
 
 import re
 
+from parsewright.language import WordPattern
+
 # "Q:", "A:" and "B:" more likely open a dialogue than name a drive.
 _DRIVE = r"(?<![^\W\d_])[C-PR-Zcd]:"
 _NAME = r"""[^\\\s"'<>|*?:,;]++"""
@@ -10,8 +12,8 @@ _FOLDER = rf"(?:{_NAME}(?<![.!])(?: {_NAME}(?<![.!])){{0,2}}(?={_STEP}\w)|{_NAME
 _HOST = r"\A\\\\[\w.-]{2,}+(?=\\\w[\w$\\])"
 _SHARE = r"\\[\w.-]{2,}+(?:\\[bfnrt][a-z][\w.$-]*+){2}"
 _ROOT = rf"{_DRIVE}|%[A-Z]\w++%|\A\.\.?|\A(?=\\{_SHARE})\\\\[\w.-]++"
-_PATH = re.compile(rf"(?:(?P<root>{_ROOT})|(?<![\w\\])[\w.%~-]++|{_HOST})(?:{_STEP}{_FOLDER})++")
-_ONLY_LINES = re.compile(r"(?:.:|%\w++%|\.\.?|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
+_PATH = WordPattern(rf"(?:(?P<root>{_ROOT})|(?<![\w\\])[\w.%~-]++|{_HOST})(?:{_STEP}{_FOLDER})++")
+_ONLY_LINES = WordPattern(r"(?:.:|%\w++%|\.\.?|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
 
 # The rest match after a backslash, since a search for that is quick.
 _AFTER_DOTS = r"""(?<=\.\\)(?:(?<![^"']..)|(?<=\...)(?<![^"']...))"""
@@ -21,12 +23,12 @@ STEP_LIKE_ESCAPE = (
     rf"(?:(?<={_DRIVE}\\)|(?<=[A-Za-z]%\\)|{_AFTER_DOTS})[bfnrt][a-z]|{_SHARE}"
     rf"|(?<=\w\\){_NO_CONTROL}"
 )
-_FIRST_STEP = re.compile(
+_FIRST_STEP = WordPattern(
     rf"\\(?:(?<=[:%]\\)|{_AFTER_DOTS}|(?<=\A\\)\\"
     rf"|(?<=[\w.%~-]\\)(?:{_NO_CONTROL}|{_FOLDER}{_STEP}[^\s\\]))"
 )
-_FILE_STEP = re.compile(rf"\\{_NO_CONTROL}")
-_BEFORE_PATH = re.compile(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
+_FILE_STEP = WordPattern(rf"\\{_NO_CONTROL}")
+_BEFORE_PATH = WordPattern(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
 _LONGEST_NAME = 260
 
 

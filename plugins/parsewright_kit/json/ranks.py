@@ -1,7 +1,5 @@
 """Tells JSON that is offered as an answer from brackets in prose and code."""
 
-import re
-
 from parsewright.errors import AmbiguousReplyError, OutputParserException, TruncatedReplyError
 from parsewright.language import WordPattern
 from parsewright.text import Candidate, Place, Rank, is_labelled
@@ -9,18 +7,18 @@ from parsewright_kit.json.reader import JsonReader
 from parsewright_kit.json.tokens import ELLIPSIS, PlaceholderError
 
 # How the text before a bracket may end.
-_IN_CODE = re.compile(r"(?:[A-Za-z0-9_\])]\s*+=\s*|[A-Za-z0-9_]\(|\breturn\s+|\$)\Z")
-_INDEXES = re.compile(r"[A-Za-z0-9_\])]\Z")
-_INTRODUCES = re.compile(r"[:：`>][ \t*]*+\Z")
+_IN_CODE = WordPattern(r"(?:[A-Za-z0-9_\])]\s*+=\s*|[A-Za-z0-9_]\(|\breturn\s+|\$)\Z")
+_INDEXES = WordPattern(r"[A-Za-z0-9_\])]\Z")
+_INTRODUCES = WordPattern(r"[:：`>][ \t*]*+\Z")
 _PRESENTS = WordPattern(r"(?:[:copulas yields or assigning introducing:]|[:：`>])\W*\Z")
 _CITES = WordPattern(r"[:citing:]\W*\Z")
 _LEAD_REACH = 24
 
-_CITATION = re.compile(r"\[\d{1,4}\]")
-_CITATIONS = re.compile(r"\[[1-9]\d?(?:, ?[1-9]\d?)+\]")
-_LOOKS_LIKE_JSON = re.compile(r"""[{｛]\s*+(?:["'“‘]|[\w$-]++\s*+[:：])|[\[［]\s*+["'“‘{\[]""")
-_HAS_KEY = re.compile(r"\{[^{}:=]{1,200}+[:=]")
-_QUOTE = re.compile("[\"'“]")
+_CITATION = WordPattern(r"\[\d{1,4}\]")
+_CITATIONS = WordPattern(r"\[[1-9]\d?(?:, ?[1-9]\d?)+\]")
+_LOOKS_LIKE_JSON = WordPattern(r"""[{｛]\s*+(?:["'“‘]|[\w$-]++\s*+[:：])|[\[［]\s*+["'“‘{\[]""")
+_HAS_KEY = WordPattern(r"\{[^{}:=]{1,200}+[:=]")
+_QUOTE = WordPattern("[\"'“]")
 
 
 def rank_of_value(place: Place, found: Candidate, stands_alone: bool) -> Rank | None:

@@ -4,9 +4,8 @@ A quote closes a string if what follows could follow a string. A quote that open
 quotation inside the string is paired with the next, so `"print("a", "b")"` stays whole.
 """
 
-import re
-
 from parsewright.errors import AmbiguousReplyError
+from parsewright.language import WordPattern
 from parsewright_kit.json.escapes import StringMend, unescape, without_half_escape
 from parsewright_kit.json.tokens import BARE_KEY, QUOTES, SPACE
 
@@ -17,10 +16,10 @@ _FAMILIES = {'"': '"', "'": "'", "“": "“”", "”": "“”", "‘": "‘�
 _BODIES = {
     **{
         # The first branch is several times as quick, where no quote is escaped.
-        quote: re.compile(rf"(?s)[^{own}]*+(?<!\\)|(?:[^{own}\\]++|\\.)*+")
+        quote: WordPattern(rf"(?s)[^{own}]*+(?<!\\)|(?:[^{own}\\]++|\\.)*+")
         for quote, own in _FAMILIES.items()
     },
-    **{q * 3: re.compile(rf"(?:[^{q}\\]++|\\.|{q}(?!{q}{q}(?!{q})))*+", re.DOTALL) for q in "\"'"},
+    **{q * 3: WordPattern(rf"(?s)(?:[^{q}\\]++|\\.|{q}(?!{q}{q}(?!{q})))*+") for q in "\"'"},
 }
 
 _GAP = f"{SPACE}*+"
@@ -35,37 +34,37 @@ _LONE_COMMENT = r"""(?:/\*|(?://|#)(?![^\n]*"[ \t]*+[,}\]]|[^\n"]*+"[^\n"]*+(?:\
 _FENCE = r"```|~~~"
 # By the closer of the enclosing container: what surely follows a string, and what may.
 _SURELY_NEXT = {
-    KEY: re.compile(rf"{_GAP}[:：]"),
-    "}": re.compile(
+    KEY: WordPattern(rf"{_GAP}[:：]"),
+    "}": WordPattern(
         rf"{_GAP}(?:[}}｝\]］]|[,，]{_GAP}(?:[,}}｝\]{QUOTES}]|{_COMMENT}|{_FENCE}|\.\.\.|{_ANY_KEY})"
         rf"|[,，][ \t\r]*+\n)"
     ),
-    "]": re.compile(rf"{_GAP}[,，\]］}}]"),
-    ")": re.compile(rf"{_GAP}[,，)]"),
-    "": re.compile(""),
+    "]": WordPattern(rf"{_GAP}[,，\]］}}]"),
+    ")": WordPattern(rf"{_GAP}[,，)]"),
+    "": WordPattern(""),
 }
 _MAYBE_NEXT = {
-    KEY: re.compile(r"(?<!\w['’])|(?!\w)"),
-    "}": re.compile(
+    KEY: WordPattern(r"(?<!\w['’])|(?!\w)"),
+    "}": WordPattern(
         rf"{_GAP}(?:{_LONE_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
         rf"|[ \t\r]*+\n{_GAP}(?:,|{_ANY_KEY})|(?<!s['’]) {_ANY_KEY}"
     ),
-    "]": re.compile(
+    "]": WordPattern(
         rf"{_GAP}(?:{_LONE_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"
         r"| ++(?:-?[0-9.]++|true|false|null)(?:[,\]]| ++[\"{\[]| ++(?:[0-9]|true|false|null))"
     ),
 }
 _MAYBE_NEXT[")"] = _MAYBE_NEXT["]"]
-_UNDECIDED = re.compile(
+_UNDECIDED = WordPattern(
     rf"{_GAP}[,，]?{_GAP}(?:[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]?|{BARE_KEY}|[/`~.]{{1,2}})?{_GAP}\Z"
 )
-_OPENS_QUOTATION = re.compile(
+_OPENS_QUOTATION = WordPattern(
     rf"(?:(?<=[\s(\[{{=:,{QUOTES}])[\"']|(?<=[\s(=][fr])\"|[“‘])(?=\S)(?!(?<=')\d\ds)"
 )
-_OTHER_QUOTE = re.compile(
+_OTHER_QUOTE = WordPattern(
     rf"(?s)(?:[^\\{QUOTES}]++|\\[^{QUOTES}]|(?<=\w)[{QUOTES}](?=\w))*+(\\?[{QUOTES}])"
 )
-_SWALLOWED_KEY = re.compile(rf"[,\n][ \t]*+{_QUOTED_KEY}")
+_SWALLOWED_KEY = WordPattern(rf"[,\n][ \t]*+{_QUOTED_KEY}")
 
 
 class OpenString:

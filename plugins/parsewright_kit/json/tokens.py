@@ -1,6 +1,5 @@
 """The characters and bare words of sloppy JSON."""
 
-import re
 from typing import Any
 
 from parsewright.errors import OutputParserException, excerpt
@@ -16,29 +15,29 @@ CLOSERS = {"}": "}", "｝": "}", "]": "]", "］": "]", ")": ")"}
 
 # `#tag,` is more likely an unquoted item than a comment.
 COMMENT = r"(?://|#(?!\w+[ \t]*[,\]}]))[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
-GAP = re.compile(rf"(?:{SPACE}++|{COMMENT})*+")
+GAP = WordPattern(rf"(?:{SPACE}++|{COMMENT})*+")
 BARE_KEY = r"[\w$@-][\w$@.\\-]*+"
-BARE_KEYS = re.compile(rf"{BARE_KEY}(?: {BARE_KEY})*+")
-CLOSING_FENCE = re.compile(r"(?:`{3,}+|~{3,}+)(?!\w|\s*+[{\[])")
-ELLIPSIS = re.compile(r"\.\.\.|…")
+BARE_KEYS = WordPattern(rf"{BARE_KEY}(?: {BARE_KEY})*+")
+CLOSING_FENCE = WordPattern(r"(?:`{3,}+|~{3,}+)(?!\w|\s*+[{\[])")
+ELLIPSIS = WordPattern(r"\.\.\.|…")
 
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
 _NUMBER = (
     r"[-+]?(?:(?P<based>0[xX][0-9a-fA-F]++|0[oO][0-7]++|0[bB][01]++)"
     rf"|(?!0[0-9_])(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?[0-9]++)?)"
 )
-NUMBER = re.compile(_NUMBER)
+NUMBER = WordPattern(_NUMBER)
 _LITERAL = r"(?i:true|false|null)|None|undefined|[-+]?(?:Infinity|inf)|NaN|nan"
 # A number or literal ends where a separator follows, or the next member with no comma.
-ATOM = re.compile(
+ATOM = WordPattern(
     rf"(?:{_NUMBER}|{_LITERAL})(?={SPACE}*+(?:[,，}}｝\]］)\r\n`~]|\Z|//|/\*)|[ \t]*+[\r\n]"
     rf"|{SPACE}++(?:[#{QUOTES}{{\[]|{BARE_KEY}[ \t]*+:))"
 )
-SPACED_ATOM = re.compile(
+SPACED_ATOM = WordPattern(
     rf"(?:{_NUMBER}|{_LITERAL})(?=[ \t]++(?:{_NUMBER.replace('?P<based>', '?:')}|{_LITERAL})"
     r"(?:[\s,\]]|\Z))"
 )
-BARE_VALUE = re.compile(
+BARE_VALUE = WordPattern(
     r"(?:[^,，{}｝\[\]］()\r\n`/# \t]++|(?<! )[/#]|/(?![/*])|[ \t]++(?![ \t]|//|/\*|#\s)"
     r"|(?<= )#|(?<= )\([^()\n]*+\))*+"
 )
@@ -51,13 +50,13 @@ LITERALS: dict[str, Any] = {
     "undefined": None,
 }
 
-_TYPE_NAME = re.compile(
-    r"(?:str|string|int|integer|float|number|bool|boolean|list|array|dict|object|any)\??"
-    r"(?:\s*[|(].*)?|<.*>",
-    re.IGNORECASE,
+_TYPE_NAME = WordPattern(
+    r"(?i)(?:str|string|int|integer|float|number|bool|boolean|list|array|dict|object|any)\??"
+    r"(?:\s*[|(].*)?|<.*>"
 )
-_NOT_PLAIN = re.compile(
-    "|".join(
+_NOT_PLAIN = WordPattern(
+    "(?i)"
+    + "|".join(
         [
             r"""["“”«「<>|;]|(?<!\w)['‘’]|['‘’](?!\w)|\s#""",  # a quote, markup or a comment
             r"\s[-+*/=]\s+\d|\s[+=]|^[\d.]+[*/+][\d.]+$",  # an expression
@@ -66,8 +65,7 @@ _NOT_PLAIN = re.compile(
             r"^(?:[-+.]|−.*|[\d.]+[eL]|[\d. ]+ [\d.]+)$",  # nearly a number
             r"^(?:tru|fals|nul|nil|none|(?:(?:true|false|null)\W*)+)$",  # nearly a literal
         ]
-    ),
-    re.IGNORECASE,
+    )
 )
 
 

@@ -74,16 +74,19 @@ def _outranking(passage: Passage, markers: Markers) -> tuple[list[_Slot], list[_
         if not (slot.mention or slot.objection):
             wordy.append(slot)
         elif last is None:
-            last, chosen, markers.least = marker, [slot], marker.weight
-            if marker.opens_line and marker.weight > TOPIC:
-                markers.must_open_line = _is_last_line(passage, marker)
+            last, chosen = marker, [slot]
+            is_own_line = marker.opens_line and marker.weight > TOPIC
+            markers.require(
+                marker.weight, opening_line=is_own_line and _is_last_line(passage, marker)
+            )
         elif _repeats(slot, chosen, markers.least) or not _is_taken_back(
             marker, last, passage.text
         ):
             if marker.weight > markers.least:
                 # A topic on the last line is a rival to all but a final answer.
                 stays = marker.weight < FINAL and _is_last_line(passage, last)
-                markers.least, chosen = marker.weight, chosen[:1] if stays else []
+                chosen = chosen[:1] if stays else []
+                markers.require(marker.weight)
             chosen.append(slot)
     return chosen, wordy
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from parsewright.language import WordPattern, phrases
+from parsewright.language import WordPattern, ends_with, phrases
 from parsewright.manager import from_plugins
 from parsewright_kit.prose.assertions import is_example
 from parsewright_kit.prose.labels import (
@@ -19,6 +19,7 @@ from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.search import WordSearch
 
 _REACH = 100
+_LONGEST_NAME = 28
 _LONGEST_SLOT = 400
 
 _BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"
@@ -43,7 +44,7 @@ _CONNECTOR = (
     r"(?: ?(?P<colon>[:：]|=(?!=)| [-–—] )|,?+ ?+(?P<copula>[:copulas topic_marks:])))"
 )
 _LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
-_LAST_SENTENCE = re.compile(r"(?s).*(?:[.!?][\"”'’)]?(?=\s)|[\n。！？])|")
+_LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
 _SHORT_HEADING = re.compile(r"[^\s:：][^:：]{0,15}+[:：]\W*+")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
@@ -77,12 +78,11 @@ class _Names:
         label = rf"(?<!</)(?P<name>{name}(?: ?+[:{NAME_PARTS}:]){{0,2}}+){_CONNECTOR}"
         self.match = WordPattern(label + signs).match
         self.search = search = WordSearch(openers)
-        self.final = search.numbers_of(phrases("final overall"))
+        self.final = search.numbers_of(phrases("final"))
+        self.heaviest = search.numbers_of(phrases("overall"))
         self.options = search.numbers_of(phrases("option_names"))
         answers = [own] if own else [*phrases("answer verdicts scores"), *_SIGNS]
-        self.weights = dict.fromkeys(search.numbers_of(answers), ANSWER)
-        """What a label that begins with each opener weighs, with nothing beside it."""
-        self.weights |= dict.fromkeys(search.numbers_of(phrases("overall")), FINAL)
+        self.strong = search.numbers_of(answers) | self.heaviest
 
 
 _names = from_plugins(_Names)
@@ -91,48 +91,62 @@ _names = from_plugins(_Names)
 class Markers:
     """A passage's markers from the last, less those that the later ones outrank."""
 
-    __slots__ = ("_end", "_hits", "_left", "_names", "_passage", "least", "must_open_line")
+    __slots__ = ("_end", "_hits", "_names", "_passage", "least", "must_open_line")
 
     def __init__(self, passage: Passage, label: str | None) -> None:
         self._passage, self._end = passage, passage.end
         self._names = _names(label)
         self._hits = self._names.search.hits(passage.text, passage.start, passage.end)
-        self._left = len(self._hits)
         self.least = TOPIC
         self.must_open_line = False
 
     def previous(self) -> Marker | None:
-        while self._left:
-            self._left = index = self._left - 1
-            place = self._hits[index][1]
-            if place >= self._end or (self.least > TOPIC and not self._may_count(index)):
-                continue
-            if marker := self._at(place):
+        while self._hits:
+            place = self._hits.pop()[1]
+            if place < self._end and (marker := self._at(place)):
                 self._end = marker.start
-                if marker.is_spoken and index:
+                if marker.is_spoken and self._hits:
                     marker = self._with_outer(marker)
                 if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
                     return marker
         return None
 
-    def _may_count(self, index: int) -> bool:
-        """A glance that spares most words the reading of a label."""
-        text, hits, names = self._passage.text, self._hits, self._names
-        opener, place, _ = hits[index]
-        if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
-            return False
-        if names.weights.get(opener, TOPIC) >= self.least:
-            return True
-        # Brackets or a sentence make a topic an answer, and a word beside it makes it final.
-        may_be_spoken = opener in names.options and not self.must_open_line
-        if self.least == ANSWER and (may_be_spoken or text[place - 1] in "<[【_"):
-            return True
-        return hits[index - 1][0] in names.final or hits[(index + 1) % len(hits)][0] in names.final
+    def require(self, weight: int, *, opening_line: bool = False) -> None:
+        """From here on, give no lighter marker. Most words are then spared a reading."""
+        self.least, self.must_open_line = weight, self.must_open_line or opening_line
+        hits, names, text = self._hits, self._names, self._passage.text
+        if not hits or weight == TOPIC:
+            return
+        heavy = names.heaviest if weight == FINAL else names.strong
+        # Brackets or a qualifier make a topic an answer, and "final" beside it makes it final.
+        brackets = "<[【_" if weight == ANSWER else ""
+        spoken = names.options if brackets and not self.must_open_line else ()
+        near_final = {
+            other
+            for index, hit in enumerate(hits)
+            if hit[0] in names.final
+            for other in hits[max(0, index - 1) : index + 2]
+            if abs(other[1] - hit[1]) < _LONGEST_NAME
+        }
+        hits = [
+            hit
+            for hit in hits
+            if hit[0] in heavy
+            or hit in near_final
+            or text[hit[1] - 1] in brackets
+            or (
+                hit[0] in spoken
+                and ends_with(text[max(0, hit[1] - _LONGEST_NAME) : hit[1]], "qualifiers")
+            )
+        ]
+        if self.must_open_line:
+            hits = [hit for hit in hits if hit[1] - text.rfind("\n", 0, hit[1]) <= LONGEST_OPENING]
+        self._hits = hits
 
     def _with_outer(self, inner: Marker) -> Marker:
         """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
         # The words of the inner label may be hits too.
-        for _, place, _ in reversed(self._hits[max(0, self._left - 4) : self._left]):
+        for _, place, _ in reversed(self._hits[-4:]):
             if place < inner.start:
                 break
         outer = self._at(place) if 0 < inner.start - place < LONGEST_OPENING else None

@@ -86,7 +86,7 @@ def _strongest(passage: Passage, answer: Answer, label: str | None) -> Mention |
     found = read_marked(passage, label) or _whole(passage, label)
     if found or label or _cannot_answer(passage):
         return found
-    return read_unmarked(passage, is_refusal=answer.is_refusal)
+    return read_unmarked(passage, answer)
 
 
 def _cannot_answer(passage: Passage) -> bool:
@@ -104,7 +104,9 @@ def _whole(passage: Passage, label: str | None) -> Mention | None:
     sentences = passage.sentences() if is_short else []
     if len(sentences) != 1:
         return None
-    is_labelled = not label and _LABELLED_ASIDE.fullmatch(sentences[0].text)
+    is_labelled = (
+        not label and sentences[0].has_colon and _LABELLED_ASIDE.fullmatch(sentences[0].text)
+    )
     return sentences[0].mentions[0] if sentences[0].is_only_value or is_labelled else None
 
 

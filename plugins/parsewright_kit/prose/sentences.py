@@ -46,6 +46,10 @@ class Sentence:
         return self.text.rstrip(")]").endswith(("?", "？"))
 
     @property
+    def has_colon(self) -> bool:
+        return ":" in self.text or "：" in self.text
+
+    @property
     def is_only_value(self) -> bool:
         return len(self.mentions) == 1 and ONLY_VALUE.fullmatch(self.text) is not None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from parsewright.language import WordPattern
-from parsewright.text import words
+from parsewright.text import Answer, words
 from parsewright_kit.prose.assertions import Assertion, may_open
 from parsewright_kit.prose.cues import cues_for
 from parsewright_kit.prose.passage import Passage
@@ -35,7 +35,7 @@ _NUMBER_SIGN = WordPattern(r"[:number_signs:]\. ?\d")
 _ENDS_WHOLE = re.compile(r"[.!?。！？:)\]]\Z")
 
 
-def read_unmarked(passage: Passage, *, is_refusal: bool) -> Mention | None:
+def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
     everything = _edges(passage)
     sentences = _without_talk(everything)
     if not any(sentence.mentions for sentence in sentences):
@@ -43,7 +43,7 @@ def read_unmarked(passage: Passage, *, is_refusal: bool) -> Mention | None:
     standing = list(_standing(passage, sentences))
     closing = _asserted(passage, sentences[-1], raises=len(sentences) == 1 and not standing)
     verdict = [closing.mention] if closing and closing.is_verdict else []
-    if is_refusal and len(sentences) > 1 and not standing:
+    if len(sentences) > 1 and not standing and answer.is_refusal:
         return None
     if standing or verdict:
         return agreed(standing + verdict)
@@ -83,7 +83,7 @@ def check_closing(found: Mention, passage: Passage) -> None:
         return
     sentences = _without_talk(end.sentences()[end.start > later.end() :])
     # A labelled line, such as "Runner-up: B", speaks of something else.
-    is_sentence = sentences and not _has_colon(sentences[-1])
+    is_sentence = sentences and not sentences[-1].has_colon
     closing = _asserted(passage, sentences[-1]) if is_sentence else None
     if closing and (closing.is_verdict or spelling.is_worked_out):
         agreed([found, closing.mention])
@@ -161,11 +161,7 @@ def _is_ruled_out(first: Sentence, later: list[Sentence]) -> bool:
 
 
 def _names_topic(sentence: Sentence) -> bool:
-    return _has_colon(sentence) and _NAMED_TOPIC.fullmatch(sentence.text) is not None
-
-
-def _has_colon(sentence: Sentence) -> bool:
-    return ":" in sentence.text or "：" in sentence.text
+    return sentence.has_colon and _NAMED_TOPIC.fullmatch(sentence.text) is not None
 
 
 def _headline(passage: Passage, sentences: list[Sentence]) -> list[Mention]:
