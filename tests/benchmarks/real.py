@@ -6,7 +6,6 @@ Files whose names end in "-hard" are left out, since they are no natural sample.
 """
 
 import json
-import re
 import sys
 import time
 from collections import defaultdict
@@ -17,14 +16,13 @@ import json_repair
 import math_verify
 import repairjson
 from langchain_core.output_parsers import MarkdownListOutputParser, NumberedListOutputParser
+from replies import LETTER, NUMBER
 from timing import readable
 
 from parsewright import load
 from parsewright_kit.prose.labels import judge_label
 
 ROUNDS = 9
-NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
-LETTER = re.compile(r"\b[A-J]\b")
 PEERS = {
     "JSON": {
         "repairjson": repairjson.loads,

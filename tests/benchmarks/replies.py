@@ -2,10 +2,13 @@
 
 import json
 import random
+import re
 
 import yaml
 from pydantic import BaseModel
 
+NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
+LETTER = re.compile(r"\b[A-J]\b")
 SIZES = {"300 B": 300, "5 KB": 5_000, "250 KB": 250_000}
 
 _WORDS = [

@@ -20,7 +20,6 @@ import fast_json_repair
 import json_repair
 import jsonmend
 import jsonriver
-import real
 import repairjson
 import replies
 from langchain_classic import output_parsers as classic
@@ -167,11 +166,11 @@ def all_rows():
         yield against_langchain(work, "short", name, text, want, floor)
     working = replies.working(50_000)
     for work, parser, pattern, ending, want in [
-        ("A number", parsewright.NumberOutputParser(), real.NUMBER, "Final answer: 42", 42),
+        ("A number", parsewright.NumberOutputParser(), replies.NUMBER, "Final answer: 42", 42),
         (
             "A letter",
             parsewright.EnumOutputParser(values=[*"ABCD"]),
-            real.LETTER,
+            replies.LETTER,
             "The answer is B.",
             "B",
         ),

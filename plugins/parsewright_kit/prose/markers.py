@@ -82,7 +82,8 @@ class _Names:
         self.heaviest = search.numbers_of(phrases("overall"))
         self.options = search.numbers_of(phrases("option_names"))
         answers = [own] if own else [*phrases("answer verdicts scores"), *_SIGNS]
-        self.strong = search.numbers_of(answers) | self.heaviest
+        self.answers = search.numbers_of(answers)
+        self.strong = self.answers | self.heaviest
 
 
 _names = from_plugins(_Names)
@@ -102,8 +103,8 @@ class Markers:
 
     def previous(self) -> Marker | None:
         while self._hits:
-            place = self._hits.pop()[1]
-            if place < self._end and (marker := self._at(place)):
+            opener, place, _ = self._hits.pop()
+            if place < self._end and (marker := self._at(opener, place)):
                 self._end = marker.start
                 if marker.is_spoken and self._hits:
                     marker = self._with_outer(marker)
@@ -134,10 +135,7 @@ class Markers:
             if hit[0] in heavy
             or hit in near_final
             or text[hit[1] - 1] in brackets
-            or (
-                hit[0] in spoken
-                and ends_with(text[max(0, hit[1] - _LONGEST_NAME) : hit[1]], "qualifiers")
-            )
+            or (hit[0] in spoken and _is_qualified(text, hit[1]))
         ]
         if self.must_open_line:
             hits = [hit for hit in hits if hit[1] - text.rfind("\n", 0, hit[1]) <= LONGEST_OPENING]
@@ -145,11 +143,12 @@ class Markers:
 
     def _with_outer(self, inner: Marker) -> Marker:
         """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
+        outer = None
         # The words of the inner label may be hits too.
-        for _, place, _ in reversed(self._hits[-4:]):
-            if place < inner.start:
+        for opener, place, _ in reversed(self._hits[-4:]):
+            if 0 < inner.start - place < LONGEST_OPENING:
+                outer = self._at(opener, place)
                 break
-        outer = self._at(place) if 0 < inner.start - place < LONGEST_OPENING else None
         if not outer or outer.is_closed:
             return inner
         if not _NO_WORDS.fullmatch(self._passage.text, outer.slot_start, inner.start):
@@ -158,13 +157,19 @@ class Markers:
         outer.slot_start, outer.slot_end = inner.slot_start, inner.slot_end
         return outer
 
-    def _at(self, place: int) -> Marker | None:
+    def _at(self, opener: int, place: int) -> Marker | None:
         passage, text = self._passage, self._passage.text
         if (found := self._names.match(text, place, passage.end)) is None:
             return None
         kind, name, end = found.lastgroup or "", found["name"], found.end()
         if kind == "closing_a":
             return Marker(place + 1, *found.span(kind), TOPIC, opens_line=True)
+        if (
+            kind == "copula"
+            and opener not in self._names.answers
+            and not _is_qualified(text, place)
+        ):
+            return None
         opens_line = kind != "copula" and _opens_line(text, place)
         if kind == "heading" and not opens_line:
             return None
@@ -195,6 +200,10 @@ def _with_expression(box: re.Match[str]) -> tuple[int, int]:
 
 def is_cut_in_box(text: str) -> bool:
     return "\\boxed{" in (end := text[-_LONGEST_SLOT:]) and _OPEN_BOX.search(end) is not None
+
+
+def _is_qualified(text: str, start: int) -> bool:
+    return ends_with(text[max(0, start - _LONGEST_NAME) : start], "qualifiers final overall")
 
 
 def _opens_line(text: str, start: int) -> bool:

@@ -15,6 +15,7 @@ TYPE_NAME = "string"
 """What a model writes for each value when it copies the instructions."""
 _QUOTED_TYPE_NAME = f'"{TYPE_NAME}"'
 
+_FIRST_MEMBER = 2000
 _WIDE = 100
 _MOST_COPIED = 2_000_000
 
@@ -53,7 +54,8 @@ class DirectValidation:
 
     def from_text(self, source: str) -> Validated:
         """Validate in one pass, where the value will show that no key was given twice."""
-        if self._count_keys is None or _QUOTED_TYPE_NAME in source or self._may_be_misread(source):
+        may_be_echo = _QUOTED_TYPE_NAME in source[:_FIRST_MEMBER]
+        if self._count_keys is None or may_be_echo or self._may_be_misread(source):
             return None
         try:
             value = self._validator.validate_json(

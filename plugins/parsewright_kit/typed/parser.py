@@ -15,6 +15,7 @@ from parsewright import AnswerParser, BaseOutputParser, Explanation, SpecError
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed.fitter import Fitter
 from parsewright_kit.typed.items import TypedItems
+from parsewright_kit.typed.json_parser import JsonParser
 from parsewright_kit.typed.outline import Outline
 from parsewright_kit.typed.stored.keywords import OWN_RULES, Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
@@ -93,10 +94,9 @@ class TypedParser(AnswerParser[T]):
     def sparing_items(self, at: tuple[str, ...]) -> BaseOutputParser[Any]:
         from parsewright_kit.typed.sparing import SparingParser
 
-        fitter = getattr(self, "json_fitter", None) or self.fitter
-        if self._syntax == "XML" or (items := TypedItems.at(fitter, at)) is None:
+        if (items := TypedItems.at(getattr(self, "json_fitter", None) or self.fitter, at)) is None:
             return self
-        is_json = self._syntax == "JSON"
+        is_json = isinstance(self, JsonParser)
         return SparingParser(candidates=self.candidates, items=items, at=at, is_json=is_json)
 
     def json_schema(self) -> Schema:

@@ -247,23 +247,25 @@ class _Asking(_BuiltIn[T]):
     def _question(self, basis: Attempt, attempts: list[Attempt], prompt: Any) -> Any:
         if not isinstance(self._reader.llm, ChainAsModel):
             return super()._question(basis, attempts, prompt)
-        values = {"completion": basis.reply}
-        if self._reader._type != "retry":
-            values["error"] = repr(basis.error)
-        if self._reader._type == "output_fixing":
-            with suppress(NotImplementedError):
-                values["instructions"] = self.child.get_format_instructions()
-        elif prompt is None:
-            raise basis.error
-        else:
-            values["prompt"] = prompt.to_string() if hasattr(prompt, "to_string") else prompt
-        return values
+        return {"completion": basis.reply, **self._chain_input(basis.error, prompt)}
+
+    def _chain_input(self, error: Exception, prompt: Any) -> dict[str, Any]:
+        """What LangChain's parser of the same name gives its chain, beside the reply."""
+        if prompt is None:
+            raise error
+        return {"prompt": prompt.to_string() if hasattr(prompt, "to_string") else prompt}
 
 
 class OutputFixingParser(_Asking[T], ours.OutputFixingParser[T], LangChainBase, Generic[T]):
     _type: ClassVar[str] = "output_fixing"
 
     parser: ours.BaseOutputParser[Any] | InstanceOf[theirs.BaseLLMOutputParser]  # type: ignore[type-arg]
+
+    def _chain_input(self, error: Exception, prompt: Any) -> dict[str, Any]:
+        values = {"error": repr(error)}
+        with suppress(NotImplementedError):
+            values["instructions"] = self.child.get_format_instructions()
+        return values
 
 
 class RetryOutputParser(_Asking[T], ours.RetryOutputParser[T], LangChainBase, Generic[T]):
@@ -278,3 +280,6 @@ class RetryWithErrorOutputParser(
     _type: ClassVar[str] = "retry_with_error"
 
     parser: ours.BaseOutputParser[Any] | InstanceOf[theirs.BaseLLMOutputParser]  # type: ignore[type-arg]
+
+    def _chain_input(self, error: Exception, prompt: Any) -> dict[str, Any]:
+        return {**super()._chain_input(error, prompt), "error": repr(error)}

@@ -13,7 +13,6 @@ _HEAD_END = re.compile("[>{* ]")
 _MEANINGS = {
     "{name}": r"\s*+(?P<name>[\w.-]{1,200}+)\s*+",
     "{key}": r"\s*+(?P<name>[^<>\n]{1,200}?)\s*+",
-    "*": r"(?:(?!<\|message\|>)[^\n{]){0,120}?",
     " ": r"\s*+",
     "": r"\s*+",
 }
@@ -77,5 +76,7 @@ def literals(texts: Iterable[str]) -> str:
 @from_plugins
 def _compiled(template: str) -> re.Pattern[str]:
     pieces = enumerate(_PLACEHOLDER.split(template))
-    source = "".join(_MEANINGS[piece] if index % 2 else re.escape(piece) for index, piece in pieces)
+    last_mark = re.escape(template.rpartition("*")[2])
+    meanings = {**_MEANINGS, "*": rf"(?:(?!{last_mark})[^\n{{]){{0,120}}?"}
+    source = "".join(meanings[piece] if index % 2 else re.escape(piece) for index, piece in pieces)
     return re.compile(source + _BEFORE_ARGUMENTS * template.endswith("{name}"))

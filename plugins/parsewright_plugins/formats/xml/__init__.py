@@ -6,7 +6,14 @@ from xml.etree.ElementTree import Element
 
 from typing_extensions import TypeVar
 
-from parsewright import ChunkKind, Explanation, Follower, OutputParserException, hookimpl
+from parsewright import (
+    BaseOutputParser,
+    ChunkKind,
+    Explanation,
+    Follower,
+    OutputParserException,
+    hookimpl,
+)
 from parsewright.errors import excerpt
 from parsewright.text import Answer, Candidate, choose
 from parsewright_kit.typed import Outline, TypedParser
@@ -45,6 +52,10 @@ class XMLOutputParser(TypedParser[T]):
         @overload
         def __init__(self: "XMLOutputParser[Any]", **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
+
+    def sparing_items(self, at: tuple[str, ...]) -> BaseOutputParser[Any]:
+        # Only the type tells which elements are a list, so the items cannot be judged apart.
+        return self
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
         if self.pydantic_object is None:
