@@ -14,6 +14,7 @@ from parsewright.phrases import expand, pattern_for
 
 __all__ = [
     "Language",
+    "LazyPattern",
     "WordPattern",
     "ends_with",
     "language_codes",
@@ -112,12 +113,8 @@ def _backwards(roles: str) -> re.Pattern[str]:
     return re.compile(rf"[\W_]*+{pattern_for(filter(None, words))}")
 
 
-class WordPattern:
-    """A regular expression in which `[:role:]` matches any phrase of that role, in any case.
-
-    It has the methods of `re.Pattern`, and is compiled when one is first used, so a large
-    pattern with no role gains from it too.
-    """
+class LazyPattern:
+    """A regular expression that is compiled when one of its methods is first used."""
 
     match: Callable[..., re.Match[str] | None]
     fullmatch: Callable[..., re.Match[str] | None]
@@ -127,11 +124,9 @@ class WordPattern:
     sub: Callable[..., str]
     pattern: str
 
-    def __init__(self, source: str | Callable[[], str], code: str | None = None) -> None:
-        """`source` is a function if it depends on plugins in another way too."""
-        self._source, self._code = source, code
+    def __init__(self, source: str | Callable[[], str]) -> None:
+        self._source = source
         self._compiled: re.Pattern[str] | None = None
-        on_change(self._forget)
 
     @property
     def source(self) -> str:
@@ -141,11 +136,25 @@ class WordPattern:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        compiled = self._compiled = self._compiled or re.compile(
-            _ROLE.sub(lambda role: _any_phrase(role[1], self._code), self.source)
-        )
+        compiled = self._compiled = self._compiled or re.compile(self._expanded())
         vars(self)[name] = member = getattr(compiled, name)
         return member
+
+    def _expanded(self) -> str:
+        return self.source
+
+
+class WordPattern(LazyPattern):
+    """A pattern in which `[:role:]` matches any phrase of that role, in any case."""
+
+    def __init__(self, source: str | Callable[[], str], code: str | None = None) -> None:
+        """`source` is a function if it depends on plugins in another way too."""
+        super().__init__(source)
+        self._code = code
+        on_change(self._forget)
+
+    def _expanded(self) -> str:
+        return _ROLE.sub(lambda role: _any_phrase(role[1], self._code), self.source)
 
     def _forget(self) -> None:
         self.__dict__ = {"_source": self._source, "_code": self._code, "_compiled": None}

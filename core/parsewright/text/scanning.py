@@ -20,7 +20,6 @@ _LABEL = WordPattern(
 )
 _LAST_WORDS = "answer verdicts result final example copulas corrected"
 _LABEL_REACH = 48
-_CONDITION = WordPattern(r"\W*+[:conditions:]")
 _FENCE = re.compile(FENCE)
 _ENDS_LINE = re.compile(r"[^\S\r\n]*+(?:[\r\n]|```|~~~|\Z)")
 
@@ -102,9 +101,7 @@ def _rank(place: Place, end: int, fence: re.Match[str] | None) -> Rank | None:
         is_first = place.gap_start == fence.end() and not text[fence.end() : place.start].strip()
         if is_code(place.language) and not (is_first and place.stands_alone(end)):
             return None
-        lead_in = text[max(0, fence.start() - 200) : fence.start()].rstrip().rpartition("\n")[2]
-        is_supposed = lead_in.endswith((":", "：")) and _CONDITION.match(lead_in)
-        return label_rank(text, fence.start(), Rank.PROSE if is_supposed else Rank.FENCED)
+        return label_rank(text, fence.start(), Rank.FENCED)
     if not lead or lead.endswith((":", "：")):
         return label_rank(text, place.start, Rank.PROSE)
     if DISOWNS.search(lead):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from enum import StrEnum
 from functools import cache
 
-from parsewright.language import WordPattern
+from parsewright.language import LazyPattern
 from parsewright_kit.json import paths
 
 # LaTeX commands whose first letter makes an escape. No text has a backspace or a form feed.
@@ -27,7 +27,7 @@ _HARDLY_TEXT = (
 _MAY_BE_TEXT = "n[iue]|neg|to|top|tan|tau|tag|tt|rm"
 _END = "(?![a-zA-Z])"
 
-_MATHS = WordPattern(
+_MATHS = LazyPattern(
     r"\$\$(?:\\n)?+(.+?)\$\$|\$(?=\S)([^$]{1,400}+)(?<=\S)\$(?!\d)|\\\((.{1,400}?)\\\)"
     r"|\\\[(?:\\n)?+(.{1,2000}?)\\\]"
 )
@@ -35,19 +35,19 @@ _MATHS = WordPattern(
 # A regular expression's `\b` on both sides of a word.
 _BOUNDARIES = r"""(?<![^"'\s(|^]\\)b[\w(\[][^"\n]{0,200}?[\w)\]+*?}]\\b(?!\w)"""
 
-_DOUBTFUL = WordPattern(
+_DOUBTFUL = LazyPattern(
     rf"\\(?<!\\\\)(?:(?:{_NEVER_TEXT}|{_HARDLY_TEXT}|(?P<short>{_MAY_BE_TEXT})){_END}"
     rf"|{paths.STEP_LIKE_ESCAPE}|{_BOUNDARIES})"
 )
-_SURE_COMMAND = WordPattern(rf"\\(?:(?:{_NEVER_TEXT}){_END}|{_BOUNDARIES})")
+_SURE_COMMAND = LazyPattern(rf"\\(?:(?:{_NEVER_TEXT}){_END}|{_BOUNDARIES})")
 
 _HEX = "[0-9a-fA-F]"
 _JSON_ESCAPE = rf"""u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}|u{_HEX}{{4}}|["'\\/_bfnrt]"""
 _PYTHON_ESCAPE = rf"x{_HEX}{{2}}|U00(?:0{_HEX}|10){_HEX}{{4}}"
-_DOUBLED = WordPattern(r"\\\\(?<!\\\\\\)[A-Za-z(\[]")
+_DOUBLED = LazyPattern(r"\\\\(?<!\\\\\\)[A-Za-z(\[]")
 _decode_string = json.JSONDecoder(strict=False).decode
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
-_HALF_ESCAPE = WordPattern(
+_HALF_ESCAPE = LazyPattern(
     rf"(?<!\\)(?:\\\\)*+((?:\\u[dD][89abAB]{_HEX}{{2}})?(?:\\u{_HEX}{{0,3}})?)\Z"
 )
 

@@ -19,12 +19,16 @@ from parsewright.text import (
     Answer,
     Candidate,
     Place,
-    Rank,
     blocks,
     scan,
 )
 from parsewright_kit.json.escapes import unescape
-from parsewright_kit.json.ranks import rank_of_broken, rank_of_value, was_meant_as_json
+from parsewright_kit.json.ranks import (
+    rank_against_fences,
+    rank_of_broken,
+    rank_of_value,
+    was_meant_as_json,
+)
 from parsewright_kit.json.reader import JsonReader
 from parsewright_kit.json.tokens import ATOM
 from parsewright_kit.offsets import offset_at
@@ -68,7 +72,9 @@ def find_json(answer: Answer, *, exact: bool = False) -> Iterator[Candidate]:
     found = list(scan(text, _MAY_OPEN, lambda place: _read_at(place, answer, exact)))
     if found:
         found = sorted([*found, *_headless(found, text)], key=lambda each: each.start)
-    yield from _below_fenced_objects(found, text) if len(found) > 1 else found
+    if len(found) > 1:
+        rank_against_fences(found, text)
+    yield from found
     if not found:
         for block in blocks(text):
             is_json = block.language is not None and block.language.lower() in ("", "json")
@@ -91,16 +97,6 @@ def _headless(found: list[Candidate], text: str) -> Iterator[Candidate]:
             error = OutputParserException(_LACKS_BEGINNING, offset=members.start())
             yield Candidate(*members.span(), rank=max(each.rank for each in found), error=error)
             return
-
-
-def _below_fenced_objects(found: list[Candidate], text: str) -> list[Candidate]:
-    """An array inside a sentence never outranks a fenced object, whatever words lead up to it."""
-    if any(each.rank is Rank.FENCED and text[each.start] == "{" for each in found):
-        for each in found:
-            lead = text[max(0, each.start - 80) : each.start].rpartition("\n")[2]
-            if each.rank > Rank.FENCED and text[each.start] == "[" and lead.strip():
-                each.rank = Rank.PROSE
-    return found
 
 
 class _Locator:

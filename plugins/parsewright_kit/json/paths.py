@@ -2,7 +2,7 @@
 
 import re
 
-from parsewright.language import WordPattern
+from parsewright.language import LazyPattern
 
 # "Q:", "A:" and "B:" more likely open a dialogue than name a drive.
 _DRIVE = r"(?<![^\W\d_])[C-PR-Zcd]:"
@@ -11,24 +11,22 @@ _STEP = r"\\(?!n(?![a-z]))"
 _FOLDER = rf"(?:{_NAME}(?<![.!])(?: {_NAME}(?<![.!])){{0,2}}(?={_STEP}\w)|{_NAME})"
 _HOST = r"\A\\\\[\w.-]{2,}+(?=\\\w[\w$\\])"
 _SHARE = r"\\[\w.-]{2,}+(?:\\[bfnrt][a-z][\w.$-]*+){2}"
-_ROOT = rf"{_DRIVE}|%[A-Z]\w++%|\A\.\.?|\A(?=\\{_SHARE})\\\\[\w.-]++"
-_PATH = WordPattern(rf"(?:(?P<root>{_ROOT})|(?<![\w\\])[\w.%~-]++|{_HOST})(?:{_STEP}{_FOLDER})++")
-_ONLY_LINES = WordPattern(r"(?:.:|%\w++%|\.\.?|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
+_ROOT = rf"{_DRIVE}|\A(?=\\{_SHARE})\\\\[\w.-]++"
+_PATH = LazyPattern(rf"(?:(?P<root>{_ROOT})|(?<![\w\\])[\w.%~-]++|{_HOST})(?:{_STEP}{_FOLDER})++")
+_ONLY_LINES = LazyPattern(r"(?:.:|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
 
 # The rest match after a backslash, since a search for that is quick.
-_AFTER_DOTS = r"""(?<=\.\\)(?:(?<![^"']..)|(?<=\...)(?<![^"']...))"""
-# No text has a backspace or a form feed before a word, nor a lone return before a file's name.
-_NO_CONTROL = r"(?:[bf][a-z]{2}|r[a-z][\w\\-]*+\.[a-z]{1,4}\b)"
-STEP_LIKE_ESCAPE = (
-    rf"(?:(?<={_DRIVE}\\)|(?<=[A-Za-z]%\\)|{_AFTER_DOTS})[bfnrt][a-z]|{_SHARE}"
-    rf"|(?<=\w\\){_NO_CONTROL}"
+# No text has a backspace before a word, nor a lone return or form feed in a file's folders.
+_FOLDERS = r"[a-z][\w.\\-]{0,260}\.[a-z]{1,4}\b"
+_NEVER_MEANT = (
+    rf"(?:b[a-z]{{2}}|[fr](?=\w{{1,260}}+\\){_FOLDERS}|[bft]\w{{1,260}}+\\[fr]{_FOLDERS})"
 )
-_FIRST_STEP = WordPattern(
-    rf"\\(?:(?<=[:%]\\)|{_AFTER_DOTS}|(?<=\A\\)\\"
-    rf"|(?<=[\w.%~-]\\)(?:{_NO_CONTROL}|{_FOLDER}{_STEP}[^\s\\]))"
+STEP_LIKE_ESCAPE = rf"(?<={_DRIVE}\\)[bfnrt][a-z]|{_SHARE}|(?<=[\w.%]\\){_NEVER_MEANT}"
+_FIRST_STEP = LazyPattern(
+    rf"\\(?:(?<=:\\)|(?<=\A\\)\\|(?<=[\w.%~-]\\)(?:{_NEVER_MEANT}|{_FOLDER}{_STEP}[^\s\\]))"
 )
-_FILE_STEP = WordPattern(rf"\\{_NO_CONTROL}")
-_BEFORE_PATH = WordPattern(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
+_FILE_STEP = LazyPattern(rf"\\{_NEVER_MEANT}")
+_BEFORE_PATH = LazyPattern(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")
 _LONGEST_NAME = 260
 
 

@@ -1,24 +1,25 @@
 """Tells JSON that is offered as an answer from brackets in prose and code."""
 
 from parsewright.errors import AmbiguousReplyError, OutputParserException, TruncatedReplyError
-from parsewright.language import WordPattern
+from parsewright.language import LazyPattern, WordPattern
 from parsewright.text import Candidate, Place, Rank, is_labelled
 from parsewright_kit.json.reader import JsonReader
 from parsewright_kit.json.tokens import ELLIPSIS, PlaceholderError
 
 # How the text before a bracket may end.
-_IN_CODE = WordPattern(r"(?:[A-Za-z0-9_\])]\s*+=\s*|[A-Za-z0-9_]\(|\breturn\s+|\$)\Z")
-_INDEXES = WordPattern(r"[A-Za-z0-9_\])]\Z")
-_INTRODUCES = WordPattern(r"[:：`>][ \t*]*+\Z")
+_IN_CODE = LazyPattern(r"(?:[A-Za-z0-9_\])]\s*+=\s*|[A-Za-z0-9_]\(|\breturn\s+|\$)\Z")
+_INDEXES = LazyPattern(r"[A-Za-z0-9_\])]\Z")
+_INTRODUCES = LazyPattern(r"[:：`>][ \t*]*+\Z")
 _PRESENTS = WordPattern(r"(?:[:copulas yields or assigning introducing:]|[:：`>])\W*\Z")
 _CITES = WordPattern(r"[:citing:]\W*\Z")
+_SUPPOSED_FENCE = WordPattern(r"\n[^\w\n]*+[:conditions:][^\n]*[:：]\s*+[`~]++\w*+\s*+\Z")
 _LEAD_REACH = 24
 
-_CITATION = WordPattern(r"\[\d{1,4}\]")
-_CITATIONS = WordPattern(r"\[[1-9]\d?(?:, ?[1-9]\d?)+\]")
-_LOOKS_LIKE_JSON = WordPattern(r"""[{｛]\s*+(?:["'“‘]|[\w$-]++\s*+[:：])|[\[［]\s*+["'“‘{\[]""")
-_HAS_KEY = WordPattern(r"\{[^{}:=]{1,200}+[:=]")
-_QUOTE = WordPattern("[\"'“]")
+_CITATION = LazyPattern(r"\[\d{1,4}\]")
+_CITATIONS = LazyPattern(r"\[[1-9]\d?(?:, ?[1-9]\d?)+\]")
+_LOOKS_LIKE_JSON = LazyPattern(r"""[{｛]\s*+(?:["'“‘]|[\w$-]++\s*+[:：])|[\[［]\s*+["'“‘{\[]""")
+_HAS_KEY = LazyPattern(r"\{[^{}:=]{1,200}+[:=]")
+_QUOTE = LazyPattern("[\"'“]")
 
 
 def rank_of_value(place: Place, found: Candidate, stands_alone: bool) -> Rank | None:
@@ -63,6 +64,24 @@ def _rank_in_sentence(place: Place, found: Candidate) -> Rank | None:
     # In "defined on [0, 1]", nothing presents the brackets as a value.
     is_presented = not place.lead.strip() or _PRESENTS.search(place.lead[-_LEAD_REACH:])
     return Rank.ASIDE if is_presented or isinstance(found.value, dict) else None
+
+
+def rank_against_fences(found: list[Candidate], text: str) -> None:
+    fenced = [each for each in found if each.rank is Rank.FENCED]
+    # An array inside a sentence never outranks a fenced object, whatever words lead up to it.
+    for each in found if any(text[each.start] == "{" for each in fenced) else ():
+        lead = text[max(0, each.start - 80) : each.start].rpartition("\n")[2]
+        if each.rank > Rank.FENCED and text[each.start] == "[" and lead.strip():
+            each.rank = Rank.PROSE
+    # Nor does what "if it fails, you get:" brings in outrank a value that the reply opened with.
+    opens_reply = found[0].rank is Rank.PROSE and not text[: found[0].start].strip()
+    if opens_reply and all(_is_supposed(text, each.start) for each in fenced):
+        for each in fenced:
+            each.rank = Rank.PROSE
+
+
+def _is_supposed(text: str, start: int) -> bool:
+    return _SUPPOSED_FENCE.search(text, max(0, start - 200), start) is not None
 
 
 def was_meant_as_json(place: Place, reader: JsonReader, error: OutputParserException) -> bool:

@@ -5,7 +5,7 @@ quotation inside the string is paired with the next, so `"print("a", "b")"` stay
 """
 
 from parsewright.errors import AmbiguousReplyError
-from parsewright.language import WordPattern
+from parsewright.language import LazyPattern
 from parsewright_kit.json.escapes import StringMend, unescape, without_half_escape
 from parsewright_kit.json.tokens import BARE_KEY, QUOTES, SPACE
 
@@ -16,10 +16,10 @@ _FAMILIES = {'"': '"', "'": "'", "“": "“”", "”": "“”", "‘": "‘�
 _BODIES = {
     **{
         # The first branch is several times as quick, where no quote is escaped.
-        quote: WordPattern(rf"(?s)[^{own}]*+(?<!\\)|(?:[^{own}\\]++|\\.)*+")
+        quote: LazyPattern(rf"(?s)[^{own}]*+(?<!\\)|(?:[^{own}\\]++|\\.)*+")
         for quote, own in _FAMILIES.items()
     },
-    **{q * 3: WordPattern(rf"(?s)(?:[^{q}\\]++|\\.|{q}(?!{q}{q}(?!{q})))*+") for q in "\"'"},
+    **{q * 3: LazyPattern(rf"(?s)(?:[^{q}\\]++|\\.|{q}(?!{q}{q}(?!{q})))*+") for q in "\"'"},
 }
 
 _GAP = f"{SPACE}*+"
@@ -34,37 +34,37 @@ _LONE_COMMENT = r"""(?:/\*|(?://|#)(?![^\n]*"[ \t]*+[,}\]]|[^\n"]*+"[^\n"]*+(?:\
 _FENCE = r"```|~~~"
 # By the closer of the enclosing container: what surely follows a string, and what may.
 _SURELY_NEXT = {
-    KEY: WordPattern(rf"{_GAP}[:：]"),
-    "}": WordPattern(
+    KEY: LazyPattern(rf"{_GAP}[:：]"),
+    "}": LazyPattern(
         rf"{_GAP}(?:[}}｝\]］]|[,，]{_GAP}(?:[,}}｝\]{QUOTES}]|{_COMMENT}|{_FENCE}|\.\.\.|{_ANY_KEY})"
         rf"|[,，][ \t\r]*+\n)"
     ),
-    "]": WordPattern(rf"{_GAP}[,，\]］}}]"),
-    ")": WordPattern(rf"{_GAP}[,，)]"),
-    "": WordPattern(""),
+    "]": LazyPattern(rf"{_GAP}[,，\]］}}]"),
+    ")": LazyPattern(rf"{_GAP}[,，)]"),
+    "": LazyPattern(""),
 }
 _MAYBE_NEXT = {
-    KEY: WordPattern(r"(?<!\w['’])|(?!\w)"),
-    "}": WordPattern(
+    KEY: LazyPattern(r"(?<!\w['’])|(?!\w)"),
+    "}": LazyPattern(
         rf"{_GAP}(?:{_LONE_COMMENT}|{_FENCE}|[,，]?{_GAP}\Z)|{_GAP}{_QUOTED_KEY}"
         rf"|[ \t\r]*+\n{_GAP}(?:,|{_ANY_KEY})|(?<!s['’]) {_ANY_KEY}"
     ),
-    "]": WordPattern(
+    "]": LazyPattern(
         rf"{_GAP}(?:{_LONE_COMMENT}|{_FENCE}|\Z)|{SPACE}++[{QUOTES}{{\[]|[ \t\r]*+\n"
         r"| ++(?:-?[0-9.]++|true|false|null)(?:[,\]]| ++[\"{\[]| ++(?:[0-9]|true|false|null))"
     ),
 }
 _MAYBE_NEXT[")"] = _MAYBE_NEXT["]"]
-_UNDECIDED = WordPattern(
+_UNDECIDED = LazyPattern(
     rf"{_GAP}[,，]?{_GAP}(?:[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]?|{BARE_KEY}|[/`~.]{{1,2}})?{_GAP}\Z"
 )
-_OPENS_QUOTATION = WordPattern(
+_OPENS_QUOTATION = LazyPattern(
     rf"(?:(?<=[\s(\[{{=:,{QUOTES}])[\"']|(?<=[\s(=][fr])\"|[“‘])(?=\S)(?!(?<=')\d\ds)"
 )
-_OTHER_QUOTE = WordPattern(
+_OTHER_QUOTE = LazyPattern(
     rf"(?s)(?:[^\\{QUOTES}]++|\\[^{QUOTES}]|(?<=\w)[{QUOTES}](?=\w))*+(\\?[{QUOTES}])"
 )
-_SWALLOWED_KEY = WordPattern(rf"[,\n][ \t]*+{_QUOTED_KEY}")
+_SWALLOWED_KEY = LazyPattern(rf"[,\n][ \t]*+{_QUOTED_KEY}")
 
 
 class OpenString:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from parsewright.errors import OutputParserException, excerpt
-from parsewright.language import WordPattern
+from parsewright.language import LazyPattern, WordPattern
 from parsewright.limits import MAX_DIGITS, LimitError
 
 SPACE = r"[\s\u200b-\u200d\u2060\ufeff]"
@@ -15,29 +15,29 @@ CLOSERS = {"}": "}", "｝": "}", "]": "]", "］": "]", ")": ")"}
 
 # `#tag,` is more likely an unquoted item than a comment.
 COMMENT = r"(?://|#(?!\w+[ \t]*[,\]}]))[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
-GAP = WordPattern(rf"(?:{SPACE}++|{COMMENT})*+")
+GAP = LazyPattern(rf"(?:{SPACE}++|{COMMENT})*+")
 BARE_KEY = r"[\w$@-][\w$@.\\-]*+"
-BARE_KEYS = WordPattern(rf"{BARE_KEY}(?: {BARE_KEY})*+")
-CLOSING_FENCE = WordPattern(r"(?:`{3,}+|~{3,}+)(?!\w|\s*+[{\[])")
-ELLIPSIS = WordPattern(r"\.\.\.|…")
+BARE_KEYS = LazyPattern(rf"{BARE_KEY}(?: {BARE_KEY})*+")
+CLOSING_FENCE = LazyPattern(r"(?:`{3,}+|~{3,}+)(?!\w|\s*+[{\[])")
+ELLIPSIS = LazyPattern(r"\.\.\.|…")
 
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
 _NUMBER = (
     r"[-+]?(?:(?P<based>0[xX][0-9a-fA-F]++|0[oO][0-7]++|0[bB][01]++)"
     rf"|(?!0[0-9_])(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?[0-9]++)?)"
 )
-NUMBER = WordPattern(_NUMBER)
+NUMBER = LazyPattern(_NUMBER)
 _LITERAL = r"(?i:true|false|null)|None|undefined|[-+]?(?:Infinity|inf)|NaN|nan"
 # A number or literal ends where a separator follows, or the next member with no comma.
-ATOM = WordPattern(
+ATOM = LazyPattern(
     rf"(?:{_NUMBER}|{_LITERAL})(?={SPACE}*+(?:[,，}}｝\]］)\r\n`~]|\Z|//|/\*)|[ \t]*+[\r\n]"
     rf"|{SPACE}++(?:[#{QUOTES}{{\[]|{BARE_KEY}[ \t]*+:))"
 )
-SPACED_ATOM = WordPattern(
+SPACED_ATOM = LazyPattern(
     rf"(?:{_NUMBER}|{_LITERAL})(?=[ \t]++(?:{_NUMBER.replace('?P<based>', '?:')}|{_LITERAL})"
     r"(?:[\s,\]]|\Z))"
 )
-BARE_VALUE = WordPattern(
+BARE_VALUE = LazyPattern(
     r"(?:[^,，{}｝\[\]］()\r\n`/# \t]++|(?<! )[/#]|/(?![/*])|[ \t]++(?![ \t]|//|/\*|#\s)"
     r"|(?<= )#|(?<= )\([^()\n]*+\))*+"
 )
@@ -50,11 +50,11 @@ LITERALS: dict[str, Any] = {
     "undefined": None,
 }
 
-_TYPE_NAME = WordPattern(
+_TYPE_NAME = LazyPattern(
     r"(?i)(?:str|string|int|integer|float|number|bool|boolean|list|array|dict|object|any)\??"
     r"(?:\s*[|(].*)?|<.*>"
 )
-_NOT_PLAIN = WordPattern(
+_NOT_PLAIN = LazyPattern(
     "(?i)"
     + "|".join(
         [

@@ -168,8 +168,7 @@ def _may_join(conjunction: re.Match[str], others: list[str]) -> bool:
         is_inner = before.endswith(" ") and word != "&"
         is_usual = any(f" {word} " in other for other in others)
         return after[0] == " " and (not before or (is_inner and not is_usual))
-    # With no spaces to go by, one at the start of an item is more likely part of its first word.
-    return bool(others) and (bool(before) or len(word) > 1)
+    return bool(others)
 
 
 def _unquoted(text: str) -> str:

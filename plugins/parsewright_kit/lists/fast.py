@@ -20,12 +20,14 @@ _TELLING_ROLES = (
 )
 _TELLING_PHRASES = "chatter farewells and_more"
 
-# A line that is no item, and that `UnmarkedLists` would not take for a rival to one.
+# A line that is no item, and that `UnmarkedLists` would not take for a rival to one. A property
+# test holds the two together.
 _PROSE = (
     rf"(?:[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{MARKER}| ?[\[{{](?:[^\n]*\"|\s|\Z)|\ufeff))"
     rf"(?:[^\n]*+(?<=[.!?。])|(?![^\n]*: )[^\n]*+|[^\n{COMMAS}]*+(?![^\n]))"
 )
 _TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-])[^\n]*+"
+# A list that begins at 2 may have its first item in the prose.
 _SECTION = WordPattern(
     rf"(?P<prose>(?:{_PROSE}\n*+)*+)(?:\Z|(?P<list>(?:\A )?(?:"
     rf"(?P<sign>[-*•]){_TEXT}(?:\n++(?P=sign){_TEXT})*+"
@@ -65,9 +67,8 @@ def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
     has_more = section.end() < len(text)
     if has_more and retractions.RETRACTION.match(text, section.end("list")):
         return None
-    return items_of(section["list"]), has_more or bool(section["prose"]) or style_of(
-        section
-    ) != style
+    is_mended = has_more or bool(section["prose"]) or style_of(section) != style
+    return items_of(section["list"]), is_mended
 
 
 def plain_sections(text: str, most: int = 100) -> list[re.Match[str]]:
@@ -92,8 +93,6 @@ def style_of(section: re.Match[str]) -> str:
 
 
 def items_of(plain_list: str) -> list[str]:
-    if "\n" not in plain_list and (marker := read_marker(plain_list)):
-        return split_inline(marker)
     sign, _, rest = plain_list.lstrip().partition(" ")
     items = rest.split("\n" + sign) if len(sign) == 1 else _ITEM_NUMBER.split(rest)[::2]
     return [*map(str.strip, items)]
@@ -101,6 +100,9 @@ def items_of(plain_list: str) -> list[str]:
 
 def _is_whole(section: re.Match[str]) -> bool:
     """Whether no item can be hiding in the prose, nor any number be missing."""
+    lone = "\n" not in section["list"] and read_marker(section["list"])
+    if lone and len(split_inline(lone)) > 1:
+        return False
     if sign := section["sign"]:
         return f" {sign} " not in section["prose"].rstrip().rpartition("\n")[2]
     numbers = _ITEM_NUMBER.findall(section.string, *section.span("list"))

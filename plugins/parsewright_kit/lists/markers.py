@@ -9,7 +9,7 @@ from parsewright.language import WordPattern, meanings
 from parsewright.text import FENCE
 
 MARKER = (
-    r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣・･■□○◆◇▶►▸➤➢])"
+    r"(?P<indent>[ \t]*+)(?:(?:[-*+–](?=\s|\Z)|[•◦▪●·‣・･])"
     r"|(?:\#{1,6} )?(?P<bold>\*\*)?(?:[(（](?=\d+[)）]))?"
     r"(?:(?P<number>\d{1,7})(?:[.．](?![\d.])|[)）]|、(?!\d+、))|(?P<letter>[a-z][.)]|[A-Z]\))(?=\s))"
     r"(?P<unbold>(?(bold)\*\*))?)[ \t]*+"
@@ -22,7 +22,7 @@ _INLINE_MARKER = re.compile(
 )
 _ODD_MARKER = WordPattern(
     r"(?:(?:> |[:counters:] )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. "
-    r"|([①-⑳])|(\w)、|> [-*] |[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
+    r"|([①-⑳])|(\w)、|> [-*] |[■□○◆◇▶►▸➤➢]|[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
 )
 _SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳")
 _COUNTED = WordPattern(r"(?P<article>[:articles:] )?[:counted:]\Z")
@@ -176,7 +176,7 @@ def may_hold_first_item(line: str, first: Marker) -> bool:
     """Whether the line above a list may have its first item, as "Cities: 1. Oslo" has."""
     if first.number is None:
         return any(f"{stop} {first.sign} " in line for stop in ":：.!")
-    return first.number == 2 and not line.rstrip("* ").endswith((":", "："))
+    return first.number == 2
 
 
 def is_fence(line: str) -> bool:

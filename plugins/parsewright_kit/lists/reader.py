@@ -135,14 +135,18 @@ def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Can
             found.error = found.error or stray(below)
         if isinstance(above, Line) and _begins_in(above.text, part):
             found.error = stray(above)
-        if part.hides_item or 0 < part.skips == len(part.finished):
+        if part.hides_item or 1 < part.skips == len(part.finished):
             found.error = AmbiguousReplyError("the numbers do not count the items")
         yield found
 
 
 def _begins_in(line: str, part: MarkedList) -> bool:
     opens_code = line.count("`") % 2 and not is_fence(line)
-    return bool(opens_code) or may_hold_first_item(line, part.first)
+    is_set_apart = line.startswith("#") or line.rstrip("*").endswith((":", "："))
+    is_lead_in = (
+        part.first.number and " 1" not in line and (is_set_apart or sentences.is_chatter(line))
+    )
+    return bool(opens_code) or (may_hold_first_item(line, part.first) and not is_lead_in)
 
 
 def _is_footnote(part: MarkedList) -> bool:

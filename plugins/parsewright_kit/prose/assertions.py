@@ -21,6 +21,7 @@ _MOST_VALUES = 24
 _ASIDE = re.compile(rf"(?<=\S)\s*+[(（](?![\s{STRESSED}]*+{VALUE}\s*+[)）])([^()（）]*+)[)）]")
 _EXAMPLES = WordPattern("[:examples:]")
 _ENDS = re.compile(r"\W*")
+_ONLY_SIGNS = re.compile(r"[^\w:：–—-]*+(?:-+>\s*+)?")
 _ASKS_OR_LABELS = re.compile(r"\s*+(?:[?？]|[:：]\s*+\S*+\Z)")
 _WORD_NEXT = re.compile(r"(?:[\s)]*+|-)([^\W\d]++)")
 
@@ -44,6 +45,7 @@ class Assertion(NamedTuple):
     mention: Mention
     is_verdict: bool
     """The sentence concludes, chooses or stresses the value, and so is more than working."""
+    is_chosen: bool
 
 
 @dataclass(slots=True)
@@ -109,9 +111,7 @@ class Judge:
             return None
         places = self._places(sentence)
         concludes = self._cues.conclusion.match(sentence.text) is not None
-        is_framed = (is_slot or concludes) and [p.mention.is_faint for p in places].count(
-            False
-        ) == 1
+        is_framed = (is_slot or concludes) and sum(not p.mention.is_faint for p in places) == 1
         linked = []
         for place in places:
             place.link = self._link(place, is_slot=is_slot, is_framed=is_framed)
@@ -125,7 +125,7 @@ class Judge:
         self._check_tail(chosen)
         names_topic = not self._is_worked_out and self._cues.topic_subject.match(sentence.text)
         is_verdict = concludes or names_topic or chosen.link is Link.VERDICT or chosen.is_stressed
-        return Assertion(chosen.mention, bool(is_verdict))
+        return Assertion(chosen.mention, bool(is_verdict), chosen.link is Link.VERDICT)
 
     def opening(self, sentence: Sentence) -> Mention | None:
         """The value that opens a sentence and is a statement by itself, as in "No, it is not"."""
@@ -273,11 +273,11 @@ class Judge:
         if agree(mention, other) or (mention.is_heading and not other.is_heading):
             return False
         is_alternative = cues.alternative.match(between + VALUE) and not cues.reason.search(between)
-        if is_alternative or cues.joiner.fullmatch(between) or _ENDS.fullmatch(between):
+        if is_alternative or cues.joiner.fullmatch(between) or _ONLY_SIGNS.fullmatch(between):
             return True
         if cues.negation.search(_clause(between, cues)):
             return False
-        if mention.is_heading and cues.conjunction.search(_clause(between, cues)[-8:]):
+        if mention.is_heading and VALUE not in between and cues.conjunction.search(between[-8:]):
             return True
         if cues.contrast.search(between):
             return True

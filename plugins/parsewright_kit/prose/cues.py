@@ -76,7 +76,7 @@ class Cues:
         self.conjunction = cue("[:and:]")
         self.modifier = cue(
             r"\s*+(?:[-–−+×*/÷^±√π%‰²³=<>≤≥](?! [^\W\d]{3})|\\(?!text)[a-z]"
-            r"|(?:\w++,? |, ){0,2}?[:units:]?[:bounds_after:])"
+            r"|(?:\w++ ){0,2}?[:units:]?[:bounds_after:]|\w*+, [:bounds_after:]\W*+\Z)"
         )
 
 

@@ -8,7 +8,6 @@ from parsewright.manager import from_plugins
 from parsewright_kit.prose.assertions import is_example
 from parsewright_kit.prose.labels import (
     ANSWER,
-    FINAL,
     LONGEST_OPENING,
     NAME_PARTS,
     QUALIFIERS,
@@ -34,7 +33,7 @@ _WORDLESS = (
 )
 
 _TERM_BEFORE = re.compile(r"(?:[-−^/\d]|[+×] ?|\\(?:cdot|times|sqrt|frac|pm)[ {]?)\Z")
-_TERM_AFTER = re.compile(r" ?(?:[+×] ?\w|\^\{?\d|/\d|\\(?:pi|cdot|times|sqrt|frac)\b)")
+_TERM_AFTER = re.compile(r" ?(?:[+×] ?\w++|\^\{?\d|/\d++|\\(?:pi|cdot|times|sqrt|frac)\b)")
 
 _NAMES = "answer verdicts scores overall topics option_names"
 _CONNECTOR = (
@@ -79,11 +78,10 @@ class _Names:
         self.match = WordPattern(label + signs).match
         self.search = search = WordSearch(openers)
         self.final = search.numbers_of(phrases("final"))
-        self.heaviest = search.numbers_of(phrases("overall"))
         self.options = search.numbers_of(phrases("option_names"))
         answers = [own] if own else [*phrases("answer verdicts scores"), *_SIGNS]
         self.answers = search.numbers_of(answers)
-        self.strong = self.answers | self.heaviest
+        self.strong = self.answers | search.numbers_of(phrases("overall"))
 
 
 _names = from_plugins(_Names)
@@ -102,44 +100,31 @@ class Markers:
         self.must_open_line = False
 
     def previous(self) -> Marker | None:
+        following = -1
         while self._hits:
             opener, place, _ = self._hits.pop()
-            if place < self._end and (marker := self._at(opener, place)):
-                self._end = marker.start
-                if marker.is_spoken and self._hits:
-                    marker = self._with_outer(marker)
-                if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
-                    return marker
+            is_skipped = place >= self._end or (
+                self.least > TOPIC and not self._may_count(opener, place, following)
+            )
+            following = opener
+            if is_skipped or not (marker := self._at(opener, place)):
+                continue
+            self._end = marker.start
+            if marker.is_spoken and self._hits:
+                marker = self._with_outer(marker)
+            if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
+                return marker
         return None
 
-    def require(self, weight: int, *, opening_line: bool = False) -> None:
-        """From here on, give no lighter marker. Most words are then spared a reading."""
-        self.least, self.must_open_line = weight, self.must_open_line or opening_line
-        hits, names, text = self._hits, self._names, self._passage.text
-        if not hits or weight == TOPIC:
-            return
-        heavy = names.heaviest if weight == FINAL else names.strong
-        # Brackets or a qualifier make a topic an answer, and "final" beside it makes it final.
-        brackets = "<[【_" if weight == ANSWER else ""
-        spoken = names.options if brackets and not self.must_open_line else ()
-        near_final = {
-            other
-            for index, hit in enumerate(hits)
-            if hit[0] in names.final
-            for other in hits[max(0, index - 1) : index + 2]
-            if abs(other[1] - hit[1]) < _LONGEST_NAME
-        }
-        hits = [
-            hit
-            for hit in hits
-            if hit[0] in heavy
-            or hit in near_final
-            or text[hit[1] - 1] in brackets
-            or (hit[0] in spoken and _is_qualified(text, hit[1]))
-        ]
-        if self.must_open_line:
-            hits = [hit for hit in hits if hit[1] - text.rfind("\n", 0, hit[1]) <= LONGEST_OPENING]
-        self._hits = hits
+    def _may_count(self, opener: int, place: int, following: int) -> bool:
+        """A glance that spares most words a reading, once a topic can no longer count."""
+        text, names = self._passage.text, self._names
+        if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
+            return False
+        if opener in names.strong or following in names.final or text[place - 1] in "<[【_":
+            return True
+        follows_final = self._hits and self._hits[-1][0] in names.final
+        return bool(follows_final or opener in names.options) and _is_qualified(text, place)
 
     def _with_outer(self, inner: Marker) -> Marker:
         """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
@@ -180,15 +165,18 @@ class Markers:
             # "Part (a): \boxed{1}" is no sentence.
             opens_line = opens_line or _SHORT_HEADING.fullmatch(lead) is not None
             slot = _with_expression(found) if kind == "box" else found.span(kind)
-            return Marker(place, *slot, ANSWER, opens_line, True) if is_meant else None
+            return Marker(place, *slot, ANSWER, opens_line, is_closed=True) if is_meant else None
         kind = found["closer"] or kind
         if not (label := judge_label(lead, name, kind, self._names.is_own, passage.language)):
             return None
         qualifiers, weight, language = label
         start, slot_end = place - qualifiers, min(passage.end, end + _LONGEST_SLOT)
         if kind == ">" and (closing_tag := text.find("</", end, slot_end)) >= 0:
-            return Marker(start, end, closing_tag, weight, opens_line, True)
-        return Marker(start, end, slot_end, weight, opens_line, False, kind == "copula", language)
+            return Marker(start, end, closing_tag, weight, opens_line, is_closed=True)
+        is_spoken = kind == "copula"
+        return Marker(
+            start, end, slot_end, weight, opens_line, is_spoken=is_spoken, language=language
+        )
 
 
 def _with_expression(box: re.Match[str]) -> tuple[int, int]:

@@ -34,8 +34,7 @@ _CHANGES_IT = WordPattern(
     r"(?![:units:])[A-Za-z]|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
     r"| ?[¼-¾⅐-⅞]|[*\s-]*+[:multipliers:]"
 )
-_SHORT_MULTIPLIER = WordPattern(" ?[:short_multipliers:](?![/^²³$])")
-_OPENS_LIST = re.compile(r"(?m)^1[.)] (?:[^\n]*+\n){1,12}?2[.)] ")
+_SHORT_MULTIPLIER = WordPattern(" ?[:short_multipliers:](?![/^²³$-])")
 _RATES = WordPattern("[:scores overall rating:]")
 _USUAL_SCALES = ("5", "10", "100")
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,300})(?:\.(?:\d{1,2}|\d{4,300}))?", re.ASCII)
@@ -61,7 +60,7 @@ class Numbers(Spelling):
         for found in _NUMBER.finditer(text, start, end):
             if found["word"]:
                 yield from _in_words(found)
-            elif (found["digits"] or found["top"]) and not _numbers_a_list(found):
+            elif found["digits"] or found["top"]:
                 mention = Mention(*found.span())
                 try:
                     mention.value = self._value(found, language)
@@ -99,10 +98,6 @@ class Numbers(Spelling):
 
 class _Unreadable(Exception):
     pass
-
-
-def _numbers_a_list(found: re.Match[str]) -> bool:
-    return found[0] == "1" and _OPENS_LIST.match(found.string, found.start()) is not None
 
 
 def _is_abbreviated(found: re.Match[str]) -> bool:

@@ -1,32 +1,25 @@
 """Finds the slot in which a short answer stands, and reads only that."""
 
-from itertools import islice
 from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
 from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
-from parsewright.text import Answer, retractions, unwrap
+from parsewright.text import Answer, unwrap
+from parsewright_kit.prose.afterwards import check_closing, unless_taken_back
 from parsewright_kit.prose.in_json import text_in_json
 from parsewright_kit.prose.marked import read_marked
 from parsewright_kit.prose.markers import is_cut_in_box
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.search import WordSearch
 from parsewright_kit.prose.sentences import ONLY_VALUE
-from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agreed
-from parsewright_kit.prose.unmarked import check_closing, read_unmarked
-
-_LONGEST_LAST_WORDS = 200
-_MOST_SECOND_THOUGHTS = 8
+from parsewright_kit.prose.spelling import Mention, Objection, Spelling
+from parsewright_kit.prose.unmarked import read_unmarked
 
 _NEXT_QUESTION = WordPattern(
     r"\n[^\w\n]*+(?=[^\n:：]{1,24}+[:：])[:question:](?: ?\d++)?[*_]*+[:：]"
 )
-_SECOND_THOUGHT = WordPattern(
-    r"[.!,(—\n。！，][\s*_]*+(?P<words>[:hesitations retractions denials:])"
-)
 _INABILITY = WordPattern("[:inability requests:]")
-_DENIAL = WordPattern("[:denials:]")
 _LABELLED_ASIDE = WordPattern(rf"[:asides:] ?[:：]\s*+{ONLY_VALUE.source}")
 
 
@@ -114,35 +107,7 @@ def _as_it_stands(found: Mention, passage: Passage, answer: Answer, label: str |
     """The answer once the rest of the reply has been said."""
     if passage.end - found.end < 2:
         return found
-    found = _unless_taken_back(found, passage, answer, label)
+    found = unless_taken_back(found, passage, lambda rest: _strongest(rest, answer, label))
     if not label:
         check_closing(found, passage)
     return found
-
-
-def _unless_taken_back(
-    found: Mention, passage: Passage, answer: Answer, label: str | None
-) -> Mention:
-    """After "Wait", the reply must not give another value unless it withdraws this one."""
-    text = passage.text
-    thoughts = _SECOND_THOUGHT.finditer(text, found.end - 1, passage.end)
-    for thought in islice(thoughts, _MOST_SECOND_THOUGHTS):
-        # In "No. That is wrong", it is the question that is wrong.
-        is_reply = _DENIAL.fullmatch(thought["words"]) and found.start < passage.start + 3
-        if thought.start() < found.end - 1 or is_reply:
-            continue
-        rest = passage.part(thought.end() + 1, passage.end)
-        later = _strongest(rest, answer, label)
-        if not retractions.RETRACTION.match(text, thought.start("words")):
-            agreed([found, later or _last_option(rest) or found])
-        elif later is None:
-            raise Objection(found, reason="the reply then takes it back")
-        found = later or found
-    return found
-
-
-def _last_option(passage: Passage) -> Mention | None:
-    """The option that a passage ends on. Numbers are too common there to tell anything."""
-    end = passage.part(passage.end - _LONGEST_LAST_WORDS, passage.end)
-    sentences = [] if passage.spelling.is_worked_out else end.sentences()
-    return sentences[-1].mentions[-1] if sentences and sentences[-1].mentions else None

@@ -10,7 +10,7 @@ _LONGEST_OPENER = 12
 _PLACE = itemgetter(1)
 
 Hit = tuple[int, int, int]
-"""An opener's number and its place. The third number means nothing."""
+"""An opener's number, its start and its end."""
 
 
 class WordSearch:
@@ -19,6 +19,7 @@ class WordSearch:
     def __init__(self, phrases: Iterable[str]) -> None:
         openers = _openers(phrases)
         self._openers = [each for each in openers if openers.isdisjoint(_beginnings(each)[:-1])]
+        self._lengths = [len(each.decode()) for each in self._openers]
         automaton = BytesAhoCorasick(self._openers, implementation=Implementation.DFA)
         self._find = automaton.find_matches_as_indexes
 
@@ -31,13 +32,13 @@ class WordSearch:
         data = _lowered(text[start:end])
         hits = self._find(data, True)
         hits.sort(key=_PLACE)
-        if len(data) == end - start:
-            return [(number, start + offset, 0) for number, offset, _ in hits] if start else hits
+        if not start and len(data) == end:
+            return hits
         placed, counted = [], 0
         for number, offset, _ in hits:
             start += len(data[counted:offset].decode())
             counted = offset
-            placed.append((number, start, 0))
+            placed.append((number, start, start + self._lengths[number]))
         return placed
 
 

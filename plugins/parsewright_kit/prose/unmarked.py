@@ -13,7 +13,6 @@ from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 # How much of each end of a long reply is read.
 _EDGE = 1500
-_LONGEST_CLOSING = 200
 
 _SMALL_TALK = WordPattern(rf"\W*{VALUE}\W*+[:small_talk:]")
 _PLEASANTRY = WordPattern(r"\W*+(?:[:assent wishes:]\W*+\Z|[:apologies small_talk:])")
@@ -28,20 +27,17 @@ _NAMED_TOPIC = WordPattern(
     rf"(?!.*[:rejections negations example others:])(?:\w++ ?){{0,2}}?\w*?[:topics scores:] ?[:：]"
     rf"\s*+{ONLY_VALUE.source}"
 )
-_NEXT_SENTENCE = re.compile(r"(?:[.!?](?=[\s*])|[\n。])\W*+(?=\w)")
-_QUALIFIED = WordPattern(r"(?: (?![:reasons because relatives afterwords:])[^\W\d]++){2}")
-_TURNS = WordPattern("[:contrasts:]")
 _NUMBER_SIGN = WordPattern(r"[:number_signs:]\. ?\d")
 _ENDS_WHOLE = re.compile(r"[.!?。！？:)\]]\Z")
 
 
 def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
     everything = _edges(passage)
-    sentences = _without_talk(everything)
+    sentences = without_talk(everything)
     if not any(sentence.mentions for sentence in sentences):
         return None
     standing = list(_standing(passage, sentences))
-    closing = _asserted(passage, sentences[-1], raises=len(sentences) == 1 and not standing)
+    closing = asserted_in(passage, sentences[-1], raises=len(sentences) == 1 and not standing)
     verdict = [closing.mention] if closing and closing.is_verdict else []
     if len(sentences) > 1 and not standing and answer.is_refusal:
         return None
@@ -65,30 +61,6 @@ def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
     )
 
 
-def check_closing(found: Mention, passage: Passage) -> None:
-    """Object if a reply goes on from its answer to close on another.
-
-    Working is full of numbers, so one counts only after "but", or if the answer was qualified.
-    """
-    text, spelling = passage.text, passage.spelling
-    if not (later := _NEXT_SENTENCE.search(text, found.end - 1, passage.end)):
-        return
-    end = passage.part(max(later.end(), passage.end - _LONGEST_CLOSING), passage.end)
-    if spelling.is_worked_out:
-        if not (_QUALIFIED.match(text, found.end) or _TURNS.match(text, later.end())):
-            return
-    elif all(
-        agree(each, found) for each in spelling.mentions(text, end.start, end.end, end.language)
-    ):
-        return
-    sentences = _without_talk(end.sentences()[end.start > later.end() :])
-    # A labelled line, such as "Runner-up: B", speaks of something else.
-    is_sentence = sentences and not sentences[-1].has_colon
-    closing = _asserted(passage, sentences[-1]) if is_sentence else None
-    if closing and (closing.is_verdict or spelling.is_worked_out):
-        agreed([found, closing.mention])
-
-
 def _edges(passage: Passage) -> list[Sentence]:
     start, end = passage.start, passage.end
     if end - start <= 2 * _EDGE:
@@ -97,7 +69,7 @@ def _edges(passage: Passage) -> list[Sentence]:
     return head.sentences()[:-1] + tail.sentences()[1:]
 
 
-def _without_talk(sentences: list[Sentence]) -> list[Sentence]:
+def without_talk(sentences: list[Sentence]) -> list[Sentence]:
     meant = [index for index, sentence in enumerate(sentences) if not _is_talk(sentence)]
     return sentences[meant[0] : meant[-1] + 1] if meant else []
 
@@ -154,10 +126,10 @@ def _opening(passage: Passage, sentences: list[Sentence]) -> Mention | None:
 
 
 def _is_ruled_out(first: Sentence, later: list[Sentence]) -> bool:
-    """An option's text may say anything, but this one is rejected and others are weighed."""
-    others = (each for sentence in later for each in sentence.mentions)
-    is_weighed = any(not agree(each, first.mentions[0]) for each in others)
-    return is_weighed and cues_for(None, "").rejection.search(first.text) is not None
+    """An option's text may say anything, but this one rejects, and the reply ends on another."""
+    ends_on_value = bool(later) and later[-1].text.rstrip(".。").endswith(VALUE)
+    is_other = ends_on_value and not agree(later[-1].mentions[-1], first.mentions[0])
+    return is_other and cues_for(None, "").rejection.search(first.text) is not None
 
 
 def _names_topic(sentence: Sentence) -> bool:
@@ -166,7 +138,7 @@ def _names_topic(sentence: Sentence) -> bool:
 
 def _headline(passage: Passage, sentences: list[Sentence]) -> list[Mention]:
     """A value that the opening sentence asserts and stresses."""
-    found = _asserted(passage, sentences[0]) if STRESSED in sentences[0].text else None
+    found = asserted_in(passage, sentences[0]) if STRESSED in sentences[0].text else None
     return [found.mention] if found else []
 
 
@@ -176,7 +148,7 @@ def _verdicts(passage: Passage, sentences: list[Sentence]) -> Iterator[Mention]:
     # A number with others after it is a step of the working.
     first = valued[-1] if valued and passage.spelling.is_worked_out else 0
     for index, sentence in enumerate(sentences[first:-1], first):
-        if (found := _asserted(passage, sentence)) and (found.is_verdict or index == 0):
+        if (found := asserted_in(passage, sentence)) and (found.is_verdict or index == 0):
             yield found.mention
 
 
@@ -184,7 +156,7 @@ def _has_value(sentences: list[Sentence]) -> bool:
     return any(not mention.is_faint for each in sentences for mention in each.mentions)
 
 
-def _asserted(passage: Passage, sentence: Sentence, *, raises: bool = False) -> Assertion | None:
+def asserted_in(passage: Passage, sentence: Sentence, *, raises: bool = False) -> Assertion | None:
     if not sentence.mentions:
         return None
     try:

@@ -20,6 +20,7 @@ _AMOUNT = re.compile(
     r"(?P<sign>-?)(?:[$£¥]|€(?![0-9]++[.,][0-9]{3}\Z)|(?=[0-9]++,[0-9]{3}[.,]))"
     r"(?P<digits>(?:[1-9][0-9]{0,2}(?:,[0-9]{3})++|[0-9]++)(?:\.(?![0-9]{3}\Z)[0-9]++)?)"
 )
+MAY_BE_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _LARGEST_EXACT = 2**53
 # Seconds or milliseconds from 2001 to 2033. Other numbers are more likely `2024` or `20240315`.
 _TIMESTAMPS = ((1e9, 2e9), (1e12, 2e12))
@@ -54,6 +55,8 @@ def to_integer(value: Any) -> Any:
     if not isinstance(number, float):
         return number
     text = _digits(value).lower()
+    if MAY_BE_THOUSANDS.fullmatch(text) and not (isinstance(value, Scalar) and value.is_number):
+        return NOTHING
     if not number.is_integer() or len(text.partition("e")[2]) > len("-308"):
         return NOTHING
     # The float may be rounded, so the digits decide.

@@ -15,7 +15,7 @@ TYPE_NAME = "string"
 """What a model writes for each value when it copies the instructions."""
 _QUOTED_TYPE_NAME = f'"{TYPE_NAME}"'
 
-_FIRST_MEMBER = 2000
+_ECHO_REACH = 2000  # A copy of the instructions shows in its first member.
 _WIDE = 100
 _MOST_COPIED = 2_000_000
 
@@ -54,7 +54,7 @@ class DirectValidation:
 
     def from_text(self, source: str) -> Validated:
         """Validate in one pass, where the value will show that no key was given twice."""
-        may_be_echo = _QUOTED_TYPE_NAME in source[:_FIRST_MEMBER]
+        may_be_echo = _QUOTED_TYPE_NAME in source[:_ECHO_REACH]
         if self._count_keys is None or may_be_echo or self._may_be_misread(source):
             return None
         try:

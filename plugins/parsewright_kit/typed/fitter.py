@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from pydantic_core import SchemaValidator, to_jsonable_python
 
 from parsewright import Explanation, Mend, OutputParserException
-from parsewright.errors import Path, excerpt, format_path
+from parsewright.errors import Path, excerpt
 from parsewright.language import phrases
 from parsewright.text import Answer, Candidate, Rank, choose
 from parsewright_kit.json.find import WellFormed
@@ -24,6 +24,7 @@ from parsewright_kit.typed import siblings
 from parsewright_kit.typed.compiler import Compiler, Node, adapter_for
 from parsewright_kit.typed.conversions import fold, written
 from parsewright_kit.typed.fast import TYPE_NAME, DirectValidation
+from parsewright_kit.typed.misfit import Misfit, problem_from
 from parsewright_kit.typed.scalar_root import (
     as_list,
     as_options,
@@ -41,7 +42,6 @@ from parsewright_kit.typed.shapes import (
     Record,
     Shape,
     Union,
-    describe,
     is_schema,
     unwrapped,
 )
@@ -50,9 +50,6 @@ from parsewright_kit.typed.tuning import validator_of, with_exact_floats, with_t
 if TYPE_CHECKING:
     from parsewright_kit.typed.stored.rules import SchemaRules
 
-Locate = Callable[[Path], int]
-
-_PROBLEMS_SHOWN = 5
 _SCALAR = re.compile(r'\s*+(?:["\dNI-]|true|false|null)')
 Kind = Literal["record", "map", "list", "scalar", "other"]
 _KINDS: dict[type, Kind] = {Record: "record", Entries: "map", Items: "list"}
@@ -63,11 +60,6 @@ def _as_data(value: Any) -> Any:
 
 
 _as_json = json.JSONEncoder(default=_as_data, check_circular=False).encode
-
-
-class Misfit(Exception):
-    def __init__(self, problems: Sequence[Problem]) -> None:
-        self.problems = problems
 
 
 class Fitter:
@@ -224,7 +216,7 @@ class Fitter:
         try:
             value, log = self.fit(candidate.value)
         except Misfit as misfit:
-            raise _error(misfit.problems, locate) from misfit.__cause__
+            raise misfit.as_error(locate) from misfit.__cause__
         if not (log.mends or log.ignored_keys):
             return Explanation(value, span, [*candidate.mends])
         ignored = (("ignored key", path) for path in log.ignored_keys)
@@ -267,7 +259,7 @@ class Fitter:
         try:
             value = self._validated(source, log)
         except ValidationError as error:
-            raise Misfit([_problem(fault, data, path) for fault in error.errors()]) from error
+            raise Misfit([problem_from(fault, data, path) for fault in error.errors()]) from error
         except Exception as error:
             raise Misfit(
                 [Problem(f"validation failed with {excerpt(error, 200)}", path)]
@@ -345,25 +337,3 @@ def _require_an_instance(record: Record, data: dict[str, Any], log: Log) -> None
     is_all_optional = not any(field.is_required for field in record.fields)
     if log.spares_validators and is_all_optional and not any(map(record.field_for, data)):
         raise Misfit([Problem("no known key", ())])
-
-
-def _problem(fault: Any, data: Any, path: Path) -> Problem:
-    """A pydantic error, with a path that leaves out the names of union members."""
-    for step in fault["loc"]:
-        is_index = isinstance(data, list) and isinstance(step, int) and step < len(data)
-        if is_index or (isinstance(data, dict) and step in data):
-            data, path = data[step], (*path, step)
-    if fault["type"] == "missing":
-        return Problem("missing", (*path, *fault["loc"][-1:]))
-    message = excerpt(fault["msg"].removeprefix("Value error, ").rstrip(", "), 300)[1:-1]
-    return Problem(f"{message}, found {describe(fault['input'])}", path)
-
-
-def _error(problems: Sequence[Problem], locate: Locate) -> OutputParserException:
-    lines = [
-        f"{format_path(path)}: {problem}" if path else problem
-        for problem, path, _ in problems[:_PROBLEMS_SHOWN]
-    ]
-    more = ["and more"] if len(problems) > _PROBLEMS_SHOWN else []
-    path = problems[0].path
-    return OutputParserException("; ".join(lines + more), offset=locate(path), path=path)

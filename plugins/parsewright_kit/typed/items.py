@@ -9,7 +9,8 @@ from parsewright import OutputParserException
 from parsewright.errors import format_path
 from parsewright_kit.scalar import plain
 from parsewright_kit.typed.compiler import Node, accepted_keys, fields_of
-from parsewright_kit.typed.fitter import Fitter, Misfit
+from parsewright_kit.typed.fitter import Fitter
+from parsewright_kit.typed.misfit import Misfit
 
 _TRANSPARENT = {"definitions", "default", "nullable", "model", "dataclass"}
 

@@ -16,6 +16,7 @@ from parsewright.text import Answer, Candidate, blocks, choose, is_labelled, unw
 from parsewright_kit.json import find_json, read_json
 from parsewright_kit.native import WRAPPER_KEY
 from parsewright_kit.scalar import Scalar
+from parsewright_kit.typed.conversions import MAY_BE_THOUSANDS
 from parsewright_kit.typed.shapes import (
     Choice,
     Items,
@@ -58,7 +59,8 @@ def read_scalar(answer: Answer, shape: Shape, language: str) -> Candidate:
     types = root.types if isinstance(root, Leaf) else ()
     if str in types:
         return _whole_text(text, start, end)
-    if isinstance(root, Choice) or bool in types or int in types:
+    is_decimal = isinstance(root, Spelled) and root.kind == "decimal"
+    if isinstance(root, Choice) or bool in types or int in types or is_decimal:
         found = _read_short(answer, root, language)
     else:
         value = read_json(text)
@@ -84,7 +86,8 @@ def read_field(text: str, shape: Shape, language: str | None) -> Any:
     shape.fit(bare, (), trial := Log())
     if isinstance(root, Items) and is_scalar(root.rest) and (trial.problems or trial.mends):
         return next((found.value for found in as_list(answer)), bare)
-    is_prose = trial.problems and language and is_scalar(root)
+    # Only a language can tell what "12.500" is.
+    is_prose = (trial.problems or MAY_BE_THOUSANDS.fullmatch(text)) and is_scalar(root)
     return read_scalar(answer, shape, language).value if is_prose and language else bare
 
 

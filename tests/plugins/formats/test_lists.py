@@ -15,6 +15,7 @@ from parsewright import (
     TruncatedReplyError,
     load,
 )
+from parsewright_kit.lists import split_plain_lines
 from strategies import outcome
 
 COMMAS = CommaSeparatedListOutputParser()
@@ -180,7 +181,7 @@ REFUSED = {
         "水果有苹果、香蕉、梨",
         "苹果、香蕉和梨",
         "苹果、香蕉、梨等",
-        "寿司、黒毛和牛",
+        "寿司、黒糖和菓子",
         "manzana, pera y uva",
         "salmonella, listeria, e coli",
         "Star Wars: A New Hope, Alien",
@@ -388,3 +389,9 @@ def test_no_lead_in_is_handed_out_where_parse_succeeds(lead, joint, body):
     except OutputParserException:
         return
     assert list(COMMAS.parse_items(text)) == want
+
+
+def test_only_a_bare_list_in_its_own_style_is_split_as_plain_lines():
+    assert split_plain_lines("1. a\n2. b", "numbered") == ["a", "b"]
+    assert split_plain_lines("1. a\n2. b", "bulleted") is None
+    assert split_plain_lines("Two:\n1. a\n2. b", "numbered") is None

@@ -102,3 +102,16 @@ def test_a_retry_chain_and_output_types():
     )
     assert fixer.invoke("two") == Pet(age=3)
     assert (fixer.OutputType, lc.BooleanOutputParser().OutputType) == (Pet, bool)
+
+
+@pytest.mark.parametrize(
+    ("kind", "given"),
+    [
+        (lc.RetryOutputParser, "completion prompt"),
+        (lc.RetryWithErrorOutputParser, "completion error prompt"),
+    ],
+)
+def test_a_retry_chain_gets_the_values_that_langchain_gives_it(kind, given):
+    chain = RunnableLambda(lambda values: f'["{" ".join(sorted(values))}"]')
+    parser = kind(parser=lc.JsonOutputParser(), retry_chain=chain)
+    assert parser.parse_with_prompt("no", "Ask") == [given]

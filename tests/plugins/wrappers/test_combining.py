@@ -172,3 +172,11 @@ def test_any_reply_gives_both_sections_or_an_error(pieces):
         assert error.llm_output == "".join(pieces)
     else:
         assert value["score"] == "9"
+
+
+def test_a_section_is_never_cut_short_to_save_time():
+    data = "{" + ",\n\n".join(f'"k{n}": {n}' for n in range(15)) + "}"
+    notes = "\n\n".join(f"This is thought number {n}." for n in range(14))
+    assert combine(NOTES, JSON).parse(f"Notes: {notes}\n\n{data}")["notes"] == notes
+    with pytest.raises(LimitError):
+        combine(NOTES, JSON).parse(f"Notes: {notes * 60}\n\n{data}")

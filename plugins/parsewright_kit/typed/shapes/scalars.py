@@ -76,7 +76,9 @@ class Spelled(Shape):
         from parsewright_kit.prose import Dates
 
         moment = Dates().read_alone(text)
-        return text if moment is None else moment.isoformat()
+        if moment is None:
+            return text
+        return moment.isoformat().removesuffix("T00:00:00" if self.kind == "date" else "")
 
 
 @dataclass(eq=False)

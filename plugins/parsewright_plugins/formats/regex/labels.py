@@ -10,6 +10,7 @@ import regex
 from parsewright import AmbiguousReplyError
 from parsewright.errors import excerpt
 from parsewright.text import Candidate, Rank, blocks, label_rank, words
+from parsewright_kit.lists import ends_in_abbreviation
 
 _HEADING = (
     r"(?:\*\*)?(?<![^\W_\p{Han}\p{Hiragana}\p{Katakana}])(\L<labels>)"
@@ -55,7 +56,7 @@ def _value(text: str, start: int, end: int, *, is_last: bool) -> Candidate:
         found.error = AmbiguousReplyError(reason, offset=start + gap.end())
     elif is_inline and source.endswith((",", ";", "，", "；")):
         found.value = source[:-1]
-    elif "\n" not in source:
+    elif "\n" not in source and not ends_in_abbreviation(source[:-1]):
         found.value = _FULL_STOP.sub("", source)
     return found
 

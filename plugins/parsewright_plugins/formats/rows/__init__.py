@@ -1,6 +1,7 @@
 """Rows in any common layout, as a list."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
@@ -15,6 +16,7 @@ from parsewright_plugins.formats.rows.table import Row, Table
 
 T = TypeVar("T", default=Any)
 
+_MARKED_NUMBER = re.compile(r"-?\d{1,3}(?:\.\d{3})++(?:,\d++)?|-?\d++,\d\d?").fullmatch
 _STYLES = {
     "markdown": "Markdown",
     "csv": "CSV",
@@ -86,15 +88,17 @@ class RowsOutputParser(TypedParser[list[T]]):
             if row.error:
                 raise row.error
             if is_text and self.pydantic_object is not None:
-                row.value = {
-                    key: self.fitter.data_for(key, text) for key, text in row.value.items()
-                }
+                row.value = {key: self._cell(key, text) for key, text in row.value.items()}
             return self.fitter.fit_candidate(row, explaining=explaining)
         except OutputParserException as error:
             error.offset = row.start
             if not self.spares_items:
                 raise
             return Explanation(BadItem(error), (row.start, row.end))
+
+    def _cell(self, key: str, text: str) -> Any:
+        """A cell is never prose, but a number's marks are those of the parser's language."""
+        return self.fitter.data_for(key, text, self.language if _MARKED_NUMBER(text) else None)
 
     def sparing_items(self, at: tuple[str, ...]) -> "RowsOutputParser[T]":
         return self.marked_as_sparing()

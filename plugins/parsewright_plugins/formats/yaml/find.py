@@ -20,6 +20,7 @@ from parsewright.text import (
     words,
 )
 from parsewright_kit.json import find_json
+from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed import Fitter
 from parsewright_plugins.formats.yaml.source import Source
 
@@ -168,14 +169,20 @@ class YamlFinder:
             yield found
 
     def _rest_of_a_value(self, found: Candidate) -> OutputParserException | None:
-        """An unknown key right under a block of text may be a line of it that lost its indent."""
+        """An unknown key under a block of text, or a clause under any text, may be its rest."""
         if self._fitter.kind != "record" or not isinstance(found.value, dict):
             return None
         for (_, above), (key, _) in pairwise(found.value.items()):
-            if isinstance(above, str) and not self._fitter.has_field(key) and found.locate:
+            is_clause = (
+                isinstance(above, Scalar) and above.value == above.text and key.count(" ") > 2
+            )
+            may_go_on = isinstance(above, str) or is_clause
+            if may_go_on and not self._fitter.has_field(key) and found.locate:
                 offset = self._text.rfind("\n", 0, found.locate((key,)))
                 line_above = self._text[self._text.rfind("\n", 0, offset) + 1 : offset].strip()
-                if line_above and (above.endswith("\n") or _BLOCK_HEADER.search(line_above)):
+                if line_above and (
+                    is_clause or above.endswith("\n") or _BLOCK_HEADER.search(line_above)
+                ):
                     reason = f"{excerpt(key)} may be a key, or more of the text above it"
                     return AmbiguousReplyError(reason, offset=offset + 1)
         return None

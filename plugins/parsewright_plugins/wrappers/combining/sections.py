@@ -4,10 +4,11 @@ With more paragraphs than parsers, the split in which they read the most of the 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from pydantic import BaseModel
@@ -33,7 +34,6 @@ _CLOSING_FENCE = re.compile(r"`*+~*+")
 _SEARCH_BUDGET = 2_000_000
 _BUDGET_PER_CHARACTER = 32
 _COST_OF_A_TRY = 200
-_MOST_PARAGRAPHS_APART = 24
 _KEPT_APART = 2
 
 
@@ -52,7 +52,10 @@ def find_sections(answer: Request, parsers: Sequence[Parser]) -> list[Span]:
         raise kind(reason, offset=len(text))
     if len(paragraphs) == len(parsers):
         return paragraphs
-    return _Search(answer, paragraphs).best_split(parsers)
+    try:
+        return _Search(answer, paragraphs).best_split(parsers)
+    except LimitError:
+        return _Search(answer, paragraphs).coarse_split(parsers)
 
 
 def fields_of(value: Any) -> Mapping[str, Any]:
@@ -124,8 +127,6 @@ class _Search:
         self._budget = _SEARCH_BUDGET + _BUDGET_PER_CHARACTER * len(answer.text)
 
     def best_split(self, parsers: Sequence[Parser]) -> list[Span]:
-        if len(self._paragraphs) > _MOST_PARAGRAPHS_APART:
-            self._paragraphs = list(self._with_unread_joined(parsers))
         total = len(self._paragraphs)
         splits = {0: _Split()}
         for left, parser in zip(reversed(range(len(parsers))), parsers, strict=True):
@@ -140,12 +141,33 @@ class _Search:
             )
         return list(best.sections)
 
-    def _with_unread_joined(self, parsers: Sequence[Parser]) -> Iterator[Span]:
-        """No section begins deep inside a run of paragraphs that no parser can read alone."""
-        readers = [parser.offline() for parser in parsers]
+    def coarse_split(self, parsers: Sequence[Parser]) -> list[Span]:
+        """For too many paragraphs: no section begins deep in a run that no parser can read."""
+        readers, apart = [parser.offline() for parser in parsers], self._paragraphs
+        self._paragraphs = list(self._with_unread_joined(readers))
+        sections = self.best_split(parsers)
+        for pair, (above, below) in zip(pairwise(readers), pairwise(sections), strict=True):
+            values = self._values(pair, above, below)
+            # If a border can move and change a value, a better one may lie inside a run.
+            first = bisect_left(apart, (below[0], 0))
+            for at in {max(first - 1, 1), min(first + 1, len(apart) - 1)}:
+                moved = self._values(pair, (above[0], apart[at - 1][1]), (apart[at][0], below[1]))
+                if moved is not None and not is_same(moved, values):
+                    raise _too_many(len(apart))
+        return sections
+
+    def _values(self, readers: Sequence[Parser], *sections: Span) -> list[Any] | None:
+        try:
+            return [self._try(*each).value for each in zip(readers, sections, strict=True)]
+        except LimitError:
+            raise
+        except OutputParserException:
+            return None
+
+    def _with_unread_joined(self, readers: list[Parser]) -> Iterator[Span]:
         for is_read, group in groupby(self._paragraphs, partial(self._is_read, readers)):
             run = list(group)
-            if is_read or len(run) <= 2 * _KEPT_APART + len(parsers):
+            if is_read or len(run) <= 2 * _KEPT_APART + len(readers):
                 yield from run
             else:
                 deep = run[_KEPT_APART][0], run[-_KEPT_APART - 1][1]
@@ -230,4 +252,8 @@ class _Search:
     def _spend(self, cost: int) -> None:
         self._budget -= cost
         if self._budget < 0:
-            raise LimitError(f"{len(self._paragraphs):,} paragraphs are too many to share out")
+            raise _too_many(len(self._paragraphs))
+
+
+def _too_many(count: int) -> LimitError:
+    return LimitError(f"{count:,} paragraphs are too many to share out")
