@@ -44,7 +44,7 @@ SWITCHES = {
     "Keys counted": [giving(f"{TYPED}.from_text", None)],
     "A lone XML element": without_shortcut(pw.XMLOutputParser),
     "A plain row": without_shortcut(pw.CommaSeparatedListOutputParser),
-    "Plain lists": [giving("parsewright_kit.lists.fast.plain_sections", [])],
+    "Plain lists": [giving("parsewright_kit.lists.fast.plain_lists", [])],
     "A bare option": without_shortcut(pw.BooleanOutputParser, pw.EnumOutputParser),
     "A bare date": without_shortcut(pw.DatetimeOutputParser),
 }

@@ -20,18 +20,18 @@ _TELLING_ROLES = (
 )
 _TELLING_PHRASES = "chatter farewells and_more"
 
+_ANY_MARKER = re.sub(r"\(\?P<\w+>|\(\?\(\w+\)", "(?:", MARKER)  # Groups slow each branch down.
 # A line that is no item, and that `UnmarkedLists` would not take for a rival to one. A property
 # test holds the two together.
 _PROSE = (
-    rf"(?:[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{MARKER}| ?[\[{{](?:[^\n]*\"|\s|\Z)|\ufeff))"
+    rf"(?:[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:[^\n]*\"|\s|\Z)|\ufeff))"
     rf"(?:[^\n]*+(?<=[.!?。])|(?![^\n]*: )[^\n]*+|[^\n{COMMAS}]*+(?![^\n]))"
 )
 _TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-])[^\n]*+"
-# A list that begins at 2 may have its first item in the prose.
 _SECTION = WordPattern(
     rf"(?P<prose>(?:{_PROSE}\n*+)*+)(?:\Z|(?P<list>(?:\A )?(?:"
     rf"(?P<sign>[-*•]){_TEXT}(?:\n++(?P=sign){_TEXT})*+"
-    rf"|(?P<first>[13-9])[.)]{_TEXT}(?:\n++[0-9]{{1,3}}[.)]{_TEXT})*+))(?:\n\n++|\s*+\Z))"
+    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\n++[0-9]{{1,3}}[.)]{_TEXT})*+))(?:\n\n++|\s*+\Z))"
 )
 _COUNTING = [*map(str, range(200))]
 _ITEM_NUMBER = re.compile(r"\n([0-9]++)[.)]")
@@ -60,51 +60,52 @@ def split_plain_lines(text: str, style: str) -> list[str] | None:
 
 def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
     """The items of a reply's only list, and whether it has prose around it or another style."""
-    sections = plain_sections(text, most=1)
-    if not sections or has_marker(text):
+    found = plain_lists(text, most=1)
+    if not found or has_marker(text):
         return None
-    [section] = sections
-    has_more = section.end() < len(text)
-    if has_more and retractions.RETRACTION.match(text, section.end("list")):
+    [(start, source, own_style)] = found
+    end = start + len(source)
+    has_more = end < len(text) and not text[end:].isspace()
+    if has_more and retractions.RETRACTION.match(text, end):
         return None
-    is_mended = has_more or bool(section["prose"]) or style_of(section) != style
-    return items_of(section["list"]), is_mended
+    return items_of(source), has_more or start > 0 or own_style != style
 
 
-def plain_sections(text: str, most: int = 100) -> list[re.Match[str]]:
-    """Each list, if a reply has only lists of one-line items and prose that is set apart."""
-    sections: list[re.Match[str]] = []
+def plain_lists(text: str, most: int = 100) -> list[tuple[int, str, str]]:
+    """Each list's start, text and style, if all have one-line items and the prose is set apart."""
+    lists: list[tuple[int, str, str]] = []
     position, has_code = 0, "`" in text
     while position < len(text):
-        found = _SECTION.match(text, position)
-        if not found or (has_code and "`" in found["prose"]):
+        if not (found := _SECTION.match(text, position)):
             return []
-        if found["list"]:
-            is_apart = found["prose"] or not position
-            if len(sections) == most or not (is_apart and _is_whole(found)):
+        prose, source, sign, first = found.groups()
+        if (has_code and "`" in prose) or (position and not prose):
+            return []
+        if source:
+            if len(lists) == most or ("\n" not in source and _has_inline_items(source)):
                 return []
-            sections.append(found)
+            if f" {sign} " in prose if sign else not _counts_up(source, int(first), bool(lists)):
+                return []
+            lists.append(
+                (position + len(prose), source.rstrip(), "bulleted" if sign else "numbered")
+            )
         position = found.end()
-    return [] if (has_code and "```" in text) or "~~~" in text else sections
+    return [] if (has_code and "```" in text) or "~~~" in text else lists
 
 
-def style_of(section: re.Match[str]) -> str:
-    return "bulleted" if section["sign"] else "numbered"
-
-
-def items_of(plain_list: str) -> list[str]:
-    sign, _, rest = plain_list.lstrip().partition(" ")
+def items_of(source: str) -> list[str]:
+    sign, _, rest = source.lstrip().partition(" ")
     items = rest.split("\n" + sign) if len(sign) == 1 else _ITEM_NUMBER.split(rest)[::2]
     return [*map(str.strip, items)]
 
 
-def _is_whole(section: re.Match[str]) -> bool:
-    """Whether no item can be hiding in the prose, nor any number be missing."""
-    lone = "\n" not in section["list"] and read_marker(section["list"])
-    if lone and len(split_inline(lone)) > 1:
-        return False
-    if sign := section["sign"]:
-        return f" {sign} " not in section["prose"].rstrip().rpartition("\n")[2]
-    numbers = _ITEM_NUMBER.findall(section.string, *section.span("list"))
-    second = int(section["first"]) + 1
-    return numbers == _COUNTING[second : second + len(numbers)]
+def _has_inline_items(line: str) -> bool:
+    marker = read_marker(line)
+    return marker is not None and len(split_inline(marker)) > 1
+
+
+def _counts_up(source: str, first: int, follows_list: bool) -> bool:
+    """Whether no number is missing. Before a first list that begins at 2, an item may be."""
+    numbers = _ITEM_NUMBER.findall(source)
+    is_in_order = numbers == _COUNTING[first + 1 : first + 1 + len(numbers)]
+    return is_in_order and (first != 2 or follows_list)

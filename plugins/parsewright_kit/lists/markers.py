@@ -172,13 +172,6 @@ def without_odd_markers(lines: list[str]) -> list[str] | None:
     return None
 
 
-def may_hold_first_item(line: str, first: Marker) -> bool:
-    """Whether the line above a list may have its first item, as "Cities: 1. Oslo" has."""
-    if first.number is None:
-        return any(f"{stop} {first.sign} " in line for stop in ":：.!")
-    return first.number == 2
-
-
 def is_fence(line: str) -> bool:
     return _FENCE.match(line) is not None
 

@@ -21,7 +21,6 @@ from parsewright_kit.lists.markers import (
     MarkedList,
     is_fence,
     is_rule,
-    may_hold_first_item,
 )
 from parsewright_kit.lists.unmarked import UnmarkedLists, stray
 
@@ -52,13 +51,16 @@ def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[lis
 
 def _plain_lists(text: str, style: str) -> list[Candidate]:
     """Each value is a list's text, since most of several lists need never be split."""
-    candidates, whole = [], Block(0, len(text))
-    for section in fast.plain_sections(text):
-        start, source = section.start("list"), section["list"].rstrip()
-        mends = _restyled(fast.style_of(section), style, start)
-        rank = _rank(text, start, whole)
-        candidates.append(Candidate(start, start + len(source), source, rank, mends))
-    return candidates
+    return [
+        Candidate(
+            start,
+            start + len(source),
+            source,
+            _offered(text, start) or Rank.PROSE,
+            _restyled(own_style, style, start),
+        )
+        for start, source, own_style in fast.plain_lists(text)
+    ]
 
 
 def _split(plain: Candidate) -> Explanation[list[str]]:
@@ -88,13 +90,17 @@ def _restyled(own_style: str, style: str, start: int) -> list[Mend]:
 
 
 def _rank(text: str, start: int, block: Block) -> Rank:
+    if block.language is None:
+        return _offered(text, start) or Rank.PROSE
+    return _offered(text, block.opened_at) or Rank.FENCED
+
+
+def _offered(text: str, start: int) -> Rank | None:
     """A heading selects a list only by offering it as the answer."""
-    is_fenced = block.language is not None
-    end = block.opened_at if is_fenced else start
-    reach = max(0, end - _LABEL_REACH)
-    if ends_with(text[reach:end], _LAST_WORDS) and (label := _OFFERS.search(text, reach, end)):
+    lead = text[max(0, start - _LABEL_REACH) : start]
+    if ends_with(lead, _LAST_WORDS) and (label := _OFFERS.search(lead)):
         return Rank.FINAL if label["final"] else Rank.LABELLED
-    return Rank.FENCED if is_fenced else Rank.PROSE
+    return None
 
 
 def _sections(text: str) -> Iterator[tuple[Block, list[Part]]]:
@@ -122,6 +128,7 @@ def _sections(text: str) -> Iterator[tuple[Block, list[Part]]]:
 
 
 def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Candidate]:
+    first = next((part for part in parts if isinstance(part, MarkedList)), None)
     for above, part, below in zip([None, *parts], parts, [*parts[1:], None], strict=False):
         if not isinstance(part, MarkedList) or (
             isinstance(above, MarkedList) and _is_footnote(part)
@@ -133,20 +140,22 @@ def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Can
         found.error = _fault_in(found, answer, style)
         if isinstance(below, Line) and _may_continue(answer.text, part.end, below):
             found.error = found.error or stray(below)
-        if isinstance(above, Line) and _begins_in(above.text, part):
+        if isinstance(above, Line) and _begins_in(above.text, part, is_first=part is first):
             found.error = stray(above)
         if part.hides_item or 1 < part.skips == len(part.finished):
             found.error = AmbiguousReplyError("the numbers do not count the items")
         yield found
 
 
-def _begins_in(line: str, part: MarkedList) -> bool:
-    opens_code = line.count("`") % 2 and not is_fence(line)
-    is_set_apart = line.startswith("#") or line.rstrip("*").endswith((":", "："))
-    is_lead_in = (
-        part.first.number and " 1" not in line and (is_set_apart or sentences.is_chatter(line))
-    )
-    return bool(opens_code) or (may_hold_first_item(line, part.first) and not is_lead_in)
+def _begins_in(line: str, part: MarkedList, *, is_first: bool) -> bool:
+    """Whether a list may begin in the line above it: inside inline code, or with an item there."""
+    if line.count("`") % 2 and not is_fence(line):
+        return True
+    if part.first.number is None:
+        return any(f"{stop} {part.first.sign} " in line for stop in ":：.!")
+    is_heading = line.startswith("#") or line.rstrip("*").endswith((":", "："))
+    is_lead_in = " 1" not in line and (is_heading or sentences.is_chatter(line))
+    return is_first and part.first.number == 2 and not is_lead_in
 
 
 def _is_footnote(part: MarkedList) -> bool:

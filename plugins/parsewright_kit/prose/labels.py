@@ -34,6 +34,10 @@ class Label(NamedTuple):
     language: str | None
 
 
+def names_answer(name: str) -> bool:
+    return _ANSWER.search(name) is not None
+
+
 # Models word their labels in few ways.
 @lru_cache(maxsize=1024)
 def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -> Label | None:
@@ -53,7 +57,7 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
         language = codes[0] if codes else None
         counts = name[0].isupper() or is_own_statement(lead, language)
     elif kind in ("colon", "heading"):
-        weight = ANSWER if is_own or _ANSWER.search(name) else TOPIC
+        weight = ANSWER if is_own or names_answer(name) else TOPIC
         is_heading = lead.rstrip(" ").endswith(("#", "*"))
         opens_clause = is_heading if kind == "heading" else _OPENS_CLAUSE.search(lead)
         counts = bool(opens_clause) and not (is_example(lead) or _IN_OTHER_LABEL.search(lead))

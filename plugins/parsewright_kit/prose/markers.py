@@ -8,11 +8,13 @@ from parsewright.manager import from_plugins
 from parsewright_kit.prose.assertions import is_example
 from parsewright_kit.prose.labels import (
     ANSWER,
+    FINAL,
     LONGEST_OPENING,
     NAME_PARTS,
     QUALIFIERS,
     TOPIC,
     judge_label,
+    names_answer,
 )
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.search import WordSearch
@@ -35,7 +37,7 @@ _WORDLESS = (
 _TERM_BEFORE = re.compile(r"(?:[-−^/\d]|[+×] ?|\\(?:cdot|times|sqrt|frac|pm)[ {]?)\Z")
 _TERM_AFTER = re.compile(r" ?(?:[+×] ?\w++|\^\{?\d|/\d++|\\(?:pi|cdot|times|sqrt|frac)\b)")
 
-_NAMES = "answer verdicts scores overall topics option_names"
+_ANSWERS = "answer verdicts scores"
 _CONNECTOR = (
     r"(?:(?P<closer>[>\]】])[*:：]*+"
     r"|(?P<heading>[*_ \r]*+(?=\n))"
@@ -69,19 +71,16 @@ class _Names:
     def __init__(self, own: str | None) -> None:
         self.is_own = own is not None
         if own is None:
-            name, signs = f"[:{_NAMES}:]", f"|{_WORDLESS}"
-            openers = [*phrases(f"{_NAMES} final"), *_SIGNS]
+            name, signs = f"[:{_ANSWERS} overall option_names topics:]", f"|{_WORDLESS}"
+            others = [phrases(role) for role in ("overall", "final", "option_names", "topics")]
+            self.search = WordSearch([*phrases(_ANSWERS), *_SIGNS], *others)
         else:
-            name = r"(?<![^\W_])" * own.isascii() + f"(?i:{re.escape(own)})"
-            signs, openers = "", [own]
+            name, signs = r"(?<![^\W_])" * own.isascii() + f"(?i:{re.escape(own)})", ""
+            self.search = WordSearch([own], (), (), (), ())
         label = rf"(?<!</)(?P<name>{name}(?: ?+[:{NAME_PARTS}:]){{0,2}}+){_CONNECTOR}"
         self.match = WordPattern(label + signs).match
-        self.search = search = WordSearch(openers)
-        self.final = search.numbers_of(phrases("final"))
-        self.options = search.numbers_of(phrases("option_names"))
-        answers = [own] if own else [*phrases("answer verdicts scores"), *_SIGNS]
-        self.answers = search.numbers_of(answers)
-        self.strong = self.answers | search.numbers_of(phrases("overall"))
+        self.answers, overall, self.final, self.options, _ = self.search.groups
+        self.strong = self.answers | overall
 
 
 _names = from_plugins(_Names)
@@ -103,8 +102,10 @@ class Markers:
         following = -1
         while self._hits:
             opener, place, _ = self._hits.pop()
-            is_skipped = place >= self._end or (
-                self.least > TOPIC and not self._may_count(opener, place, following)
+            is_skipped = (
+                place >= self._end
+                or opener in self._names.final
+                or (self.least > TOPIC and not self._may_count(opener, place, following))
             )
             following = opener
             if is_skipped or not (marker := self._at(opener, place)):
@@ -131,7 +132,7 @@ class Markers:
         outer = None
         # The words of the inner label may be hits too.
         for opener, place, _ in reversed(self._hits[-4:]):
-            if 0 < inner.start - place < LONGEST_OPENING:
+            if 0 < inner.start - place < LONGEST_OPENING and opener not in self._names.final:
                 outer = self._at(opener, place)
                 break
         if not outer or outer.is_closed:
@@ -170,6 +171,9 @@ class Markers:
         if not (label := judge_label(lead, name, kind, self._names.is_own, passage.language)):
             return None
         qualifiers, weight, language = label
+        # "Updated total:" replaces what came before it, but may be a step towards a later answer.
+        if weight == FINAL and self.least == ANSWER and not names_answer(name):
+            weight = ANSWER
         start, slot_end = place - qualifiers, min(passage.end, end + _LONGEST_SLOT)
         if kind == ">" and (closing_tag := text.find("</", end, slot_end)) >= 0:
             return Marker(start, end, closing_tag, weight, opens_line, is_closed=True)

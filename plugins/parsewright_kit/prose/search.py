@@ -16,17 +16,18 @@ Hit = tuple[int, int, int]
 class WordSearch:
     """It finds too much, such as "sum" in "assume", so a pattern must confirm each place."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        openers = _openers(phrases)
-        self._openers = [each for each in openers if openers.isdisjoint(_beginnings(each)[:-1])]
-        self._lengths = [len(each.decode()) for each in self._openers]
-        automaton = BytesAhoCorasick(self._openers, implementation=Implementation.DFA)
+    def __init__(self, *groups: Iterable[str]) -> None:
+        openers: list[bytes] = []
+        self.groups = []
+        """The numbers of each group's openers."""
+        for phrases in groups:
+            own = _openers(phrases)
+            shortest = [each for each in own if own.isdisjoint(_beginnings(each))]
+            self.groups.append(frozenset(range(len(openers), len(openers) + len(shortest))))
+            openers += shortest
+        self._lengths = [len(each.decode()) for each in openers]
+        automaton = BytesAhoCorasick(openers, implementation=Implementation.DFA)
         self._find = automaton.find_matches_as_indexes
-
-    def numbers_of(self, phrases: Iterable[str]) -> frozenset[int]:
-        """The openers by which these phrases are found."""
-        wanted = {part for each in _openers(phrases) for part in _beginnings(each)}
-        return frozenset(number for number, each in enumerate(self._openers) if each in wanted)
 
     def hits(self, text: str, start: int, end: int) -> list[Hit]:
         data = _lowered(text[start:end])
@@ -51,7 +52,7 @@ def _openers(phrases: Iterable[str]) -> set[bytes]:
 
 
 def _beginnings(opener: bytes) -> list[bytes]:
-    return [opener[: end + 1] for end in range(len(opener))]
+    return [opener[:end] for end in range(len(opener))]
 
 
 def _lowered(text: str) -> bytes:

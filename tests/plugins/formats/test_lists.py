@@ -359,7 +359,7 @@ STRETCHES = [*LINES, *(f"{line}\n" for line in LINES), *["- a\n- b\n", "1. a\n2.
 def test_plain_lists_read_as_they_do_line_by_line(lines, parser):
     text = "\n".join(lines)
     quick = outcome(lambda: parser.parse_noting_mends(text))
-    with mock.patch("parsewright_kit.lists.fast.plain_sections", return_value=[]):
+    with mock.patch("parsewright_kit.lists.fast.plain_lists", return_value=[]):
         assert quick == outcome(lambda: parser.parse_noting_mends(text))
 
 
