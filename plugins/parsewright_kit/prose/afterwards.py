@@ -71,11 +71,8 @@ def check_closing(found: Mention, passage: Passage) -> None:
         is_open = not all(agree(each, found) for each in mentions)
     sentences = without_talk(end.sentences()[end.start > later.end() :]) if is_open else []
     # A labelled line, such as "Runner-up: B", speaks of something else.
-    if (
-        not sentences
-        or sentences[-1].has_colon
-        or not (closing := asserted_in(passage, sentences[-1]))
-    ):
+    is_sentence = sentences and not sentences[-1].has_colon
+    if not (is_sentence and (closing := asserted_in(passage, sentences[-1]))):
         return
     last = sentences[-1].text
     is_concluded = _CONCLUDES.search(last) or (is_qualified and _NAMES_ANSWER.search(last))

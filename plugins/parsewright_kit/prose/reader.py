@@ -1,5 +1,6 @@
 """Finds the slot in which a short answer stands, and reads only that."""
 
+import re
 from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
@@ -19,6 +20,7 @@ from parsewright_kit.prose.unmarked import read_unmarked
 _NEXT_QUESTION = WordPattern(
     r"\n[^\w\n]*+(?=[^\n:：]{1,24}+[:：])[:question:](?: ?\d++)?[*_]*+[:：]"
 )
+_NO_MORE_WORDS = re.compile(r"(?:</?\w++>|\W)*+")
 _INABILITY = WordPattern("[:inability requests:]")
 _LABELLED_ASIDE = WordPattern(rf"[:asides:] ?[:：]\s*+{ONLY_VALUE.source}")
 
@@ -105,7 +107,7 @@ def _whole(passage: Passage, label: str | None) -> Mention | None:
 
 def _as_it_stands(found: Mention, passage: Passage, answer: Answer, label: str | None) -> Mention:
     """The answer once the rest of the reply has been said."""
-    if passage.end - found.end < 2:
+    if _NO_MORE_WORDS.fullmatch(passage.text, found.end, passage.end):
         return found
     found = unless_taken_back(found, passage, lambda rest: _strongest(rest, answer, label))
     if not label:
