@@ -67,7 +67,11 @@ class _Place:
 def is_own_statement(lead: str, language: str | None) -> bool:
     """Whether the start of a sentence leaves "the answer is" as the speaker's own."""
     cues = cues_for(language or "", "")
-    if _is_doubted(lead, _clause(lead, cues), cues, of_number=False):
+    clause = _clause(lead, cues)
+    # In "Since the question asks for it, …", what is reported ends with the reason.
+    if _is_doubted(
+        clause if cues.opening_reason.match(lead) else lead, clause, cues, of_number=False
+    ):
         return False
     return cues.own_voice.search(lead[-_REACH:]) is not None
 
@@ -281,5 +285,7 @@ class Judge:
             return True
         if cues.contrast.search(between):
             return True
+        if place.is_stressed and place.link:
+            return False
         is_mere_word = other.is_faint and cues.article.search(between)
         return self._is_worked_out and not (is_mere_word or cues.reason.search(between))

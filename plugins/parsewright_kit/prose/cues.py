@@ -17,7 +17,7 @@ class Cues:
 
         # What leads up to a value.
         self.link = cue(
-            r"(?:(?P<VERDICT>[:choosing:]|(?:[,，]|\A)\s*+[:concluders:][,，]?)"
+            r"(?:(?P<VERDICT>[:choosing:](?: [:topics:])?|(?:[,，]|\A)\s*+[:concluders:][,，]?)"
             r"|(?P<EQUALS>[=≈]|\\approx)|(?P<COPULA>[:copulas:])|(?P<IMPRESSION>[:impressions:])"
             rf"|(?P<VERB>[:{links}:])|(?P<PLACE>[:within:])){_FILLERS}\Z"
         )
@@ -41,6 +41,7 @@ class Cues:
         )
         self.other_heading = cue(r"(?![:answer verdicts scores topics concluders:])[^\W\d]{3,}+:")
         self.hearsay = cue("[:examples reported:]")
+        self.opening_reason = cue(r"\W*+[:because:]")
         self.condition = cue("[:conditions:]")
         self.speaker = cue("[:speaker:]")
         self.belief = cue("[:choosing believing:]")

@@ -12,7 +12,7 @@ TOPIC, ANSWER, FINAL = range(3)
 """The weights. A topic, such as "Category:", may answer another question."""
 
 LONGEST_OPENING = 48
-NAME_PARTS = "final qualifiers answer verdicts option_names"
+NAME_PARTS = "final overall qualifiers answer verdicts option_names"
 QUALIFIERS = rf"(?:[:articles {NAME_PARTS}:][ '*_]*+)*"
 
 _QUALIFIED = WordPattern(rf"(?<![a-z]){QUALIFIERS}\Z|\Z")
@@ -20,7 +20,7 @@ _OPENS_CLAUSE = WordPattern(r"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:
 _IN_OTHER_LABEL = WordPattern(r"[:answer verdicts scores overall topics:] ?[(（][^)）]*+\Z")
 _FINAL = WordPattern("[:final overall:]")
 _ANSWER = WordPattern("[:answer verdicts scores overall:]")
-_ARTICLE = WordPattern("[:articles qualifiers final:]")
+_ARTICLE = WordPattern("[:articles qualifiers final overall:]")
 _SPOKEN = WordPattern(
     r"[:answer verdicts:]|[:qualifiers final:] ?[:option_names:]"
     r"|[:final overall:] ?[:scores topics:]"

@@ -104,6 +104,11 @@ def _gives_other_verdict(slot: Slot, chosen: list[Slot], passage: Passage) -> bo
     marker, words = slot.marker, slot.words
     if not 0 < len(words.split()) <= LONGEST_VERDICT or len(words) > 30 or _ANNOUNCES.match(words):
         return False
+    # Among options, "Tone: 4/5" scores something else.
+    if marker.weight == TOPIC and not (
+        passage.spelling.is_worked_out or any(map(str.isalpha, words))
+    ):
+        return False
     if not chosen:
         is_at_edge = _is_last_line(passage, marker) or _is_first_line(passage, marker)
         return is_at_edge or not marker.is_spoken

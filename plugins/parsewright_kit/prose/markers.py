@@ -46,6 +46,7 @@ _CONNECTOR = (
 )
 _LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
+_WORDS_ON_LINE = re.compile(r"\s*+[^\n]{0,400}?[^\W\d_]")
 _SHORT_HEADING = re.compile(r"[^\s:：][^:：]{0,15}+[:：]\W*+")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
@@ -80,7 +81,7 @@ class _Names:
         label = rf"(?<!</)(?P<name>{name}(?: ?+[:{NAME_PARTS}:]){{0,2}}+){_CONNECTOR}"
         self.match = WordPattern(label + signs).match
         self.answers, overall, self.final, self.options, _ = self.search.groups
-        self.strong = self.answers | overall
+        self.strong, self.weighty = self.answers | overall, self.final | overall
 
 
 _names = from_plugins(_Names)
@@ -122,9 +123,9 @@ class Markers:
         text, names = self._passage.text, self._names
         if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
             return False
-        if opener in names.strong or following in names.final or text[place - 1] in "<[【_":
+        if opener in names.strong or following in names.weighty or text[place - 1] in "<[【_":
             return True
-        follows_final = self._hits and self._hits[-1][0] in names.final
+        follows_final = self._hits and self._hits[-1][0] in names.weighty
         return bool(follows_final or opener in names.options) and _is_qualified(text, place)
 
     def _with_outer(self, inner: Marker) -> Marker:
@@ -170,6 +171,8 @@ class Markers:
         kind = found["closer"] or kind
         if not (label := judge_label(lead, name, kind, self._names.is_own, passage.language)):
             return None
+        if _is_remark(found, passage):
+            return None
         qualifiers, weight, language = label
         # "Updated total:" replaces what came before it, but may be a step towards a later answer.
         if weight == FINAL and self.least == ANSWER and not names_answer(name):
@@ -192,6 +195,16 @@ def _with_expression(box: re.Match[str]) -> tuple[int, int]:
 
 def is_cut_in_box(text: str) -> bool:
     return "\\boxed{" in (end := text[-_LONGEST_SLOT:]) and _OPEN_BOX.search(end) is not None
+
+
+def _is_remark(label: re.Match[str], passage: Passage) -> bool:
+    """A "Note:" gives a score in French, but in English the words after it are a remark."""
+    word = label["name"].lower()
+    if word not in phrases("notes") or not _WORDS_ON_LINE.match(label.string, label.end()):
+        return False
+    return not any(
+        word in phrases("scores", code) for code in passage.languages_at(label.end())[:1]
+    )
 
 
 def _is_qualified(text: str, start: int) -> bool:

@@ -18,7 +18,7 @@ _PASSED_OVER = r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]"
 _IN_DIGITS = (
     r"(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?+(?P<currency>\\?[$€£¥])?+"
     r"(?:\\[dt]?frac\{(?P<top>-?\d{1,30})\}\{(?P<bottom>\d{1,30})\}"
-    rf"|(?<![A-Za-z\d_.^])(?P<digits>\d++(?:{_THIN}\s?\d{{3}}(?!\d))*+(?:[.,]\d++)*+|\.\d++)"
+    rf"|(?<![A-Za-z\d_.^])(?P<digits>\d++(?:(?:{_THIN}\s?| )\d{{3}}(?!\d))*+(?:[.,]\d++)*+|\.\d++)"
     r"(?P<power>[eE][-+]?\d{1,3}(?!\d))?"
     r"(?:(?P<over>\*{0,2} ?(?:/|[:out_of:]) ?)(?P<scale>\d{1,3})(?![/\d]|[.,]\d))?"
     r"(?P<percent> ?(?:\\?[%％]|[:percent:]))?)(?P<degrees>\^\{?\\circ\}?|°)?"
@@ -32,7 +32,7 @@ _MARK = re.compile("[.,]")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark in ".,"}
 _CHANGES_IT = WordPattern(
     r"(?![:units:])[A-Za-z]|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
-    r"| ?[¼-¾⅐-⅞]|[*\s-]*+[:multipliers:]"
+    r"| ?[¼-¾⅐-⅞]|[*\s-]*+(?!(?=[^\0-\x7f])[:units:])[:multipliers:]"
 )
 _SHORT_MULTIPLIER = WordPattern(" ?[:short_multipliers:](?![/^²³$-])")
 _RATES = WordPattern("[:scores overall rating:]")
@@ -137,7 +137,13 @@ def _plain_digits(found: re.Match[str], language: str) -> str:
     digits = found["digits"]
     if digits.isdecimal() or (digits := _THIN_GROUPS.sub("", digits)).isdecimal():
         return digits
-    marks = _MARK.findall(digits)
+    if " " in digits:
+        # Where a comma is the decimal mark, a plain space parts thousands.
+        if digits.index(" ") > 3 or _decimal_marks(found, language, ",") != {","}:
+            raise _Unreadable("it may be one number or several")
+        digits = digits.replace(" ", "")
+    if not (marks := _MARK.findall(digits)):
+        return digits
     whole, mark, fraction = digits.rpartition(marks[-1])
     if len(marks) > 1:
         if _GROUPED[mark].fullmatch(digits):

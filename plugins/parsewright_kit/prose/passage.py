@@ -33,10 +33,12 @@ class Passage:
             )
         return self._sentences
 
+    def languages_at(self, place: int) -> list[str]:
+        return languages_of(self.text[max(0, place - _CONTEXT) : place + _CONTEXT], self.language)
+
     def judge_at(self, place: int, label: str = "") -> Judge:
         """A judge for the language around a place, or else for that of a label there."""
-        around = self.text[max(0, place - _CONTEXT) : place + _CONTEXT]
-        codes = languages_of(around, self.language)
+        codes = self.languages_at(place)
         if not codes and any(map(str.isalpha, label)) and "\\" not in label:
             codes = languages_of(label, self.language)
         return Judge(self.spelling, codes[0] if codes else None)

@@ -13,6 +13,7 @@ from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 # How much of each end of a long reply is read.
 _EDGE = 1500
+_LONGEST_EXAMPLE = 4
 
 _SMALL_TALK = WordPattern(rf"\W*{VALUE}\W*+[:small_talk:]")
 _PLEASANTRY = WordPattern(r"\W*+(?:[:assent wishes:]\W*+\Z|[:apologies small_talk:])")
@@ -27,6 +28,8 @@ _NAMED_TOPIC = WordPattern(
     rf"(?!.*[:rejections negations example others:])(?:\w++ ?){{0,2}}?\w*?[:topics scores:] ?[:：]"
     rf"\s*+{ONLY_VALUE.source}"
 )
+_GIVES_EXAMPLE = WordPattern(r"\W*+[:examples:]")
+_DENIES = WordPattern("[:negations bounds:]")
 _NUMBER_SIGN = WordPattern(r"[:number_signs:]\. ?\d")
 _ENDS_WHOLE = re.compile(r"[.!?。！？:)\]]\Z")
 
@@ -45,6 +48,9 @@ def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
         return agreed(standing + verdict)
     if _OTHER_VERDICT.fullmatch(sentences[0].text) and not passage.spelling.is_worked_out:
         return None
+    # What follows "for example" may be supposed, until a sentence concludes.
+    if any(_GIVES_EXAMPLE.match(each.text) for each in sentences[-_LONGEST_EXAMPLE:-1]):
+        closing = None
     if closing:
         earlier = (
             _headline(passage, sentences)
@@ -54,11 +60,19 @@ def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
         return agreed([*earlier, closing.mention])
     # A reply that breaks off may have been about to give another value.
     is_whole = sentences[-1] is not everything[-1] or _ENDS_WHOLE.search(sentences[-1].text)
-    return (
-        agreed([*_headline(passage, sentences), *_verdicts(passage, sentences)])
-        if is_whole
-        else None
-    )
+    if not is_whole or not (
+        found := agreed([*_headline(passage, sentences), *_verdicts(passage, sentences)])
+    ):
+        return None
+    # An ending that is not understood may well be the real verdict.
+    other = None if passage.spelling.is_worked_out else _ends_on(sentences[-1])
+    return agreed([other, found]) if other else found
+
+
+def _ends_on(sentence: Sentence) -> Mention | None:
+    """The value that is a sentence's last word, unless the sentence denies something."""
+    is_last = sentence.text.rstrip(".。!").endswith(VALUE)
+    return sentence.mentions[-1] if is_last and not _DENIES.search(sentence.text) else None
 
 
 def _edges(passage: Passage) -> list[Sentence]:
@@ -127,8 +141,8 @@ def _opening(passage: Passage, sentences: list[Sentence]) -> Mention | None:
 
 def _is_ruled_out(first: Sentence, later: list[Sentence]) -> bool:
     """An option's text may say anything, but this one rejects, and the reply ends on another."""
-    ends_on_value = bool(later) and later[-1].text.rstrip(".。").endswith(VALUE)
-    is_other = ends_on_value and not agree(later[-1].mentions[-1], first.mentions[0])
+    last = _ends_on(later[-1]) if later else None
+    is_other = last is not None and not agree(last, first.mentions[0])
     return is_other and cues_for(None, "").rejection.search(first.text) is not None
 
 
