@@ -24,10 +24,10 @@ _ANY_MARKER = re.sub(r"\(\?P<\w+>|\(\?\(\w+\)", "(?:", MARKER)  # Groups slow ea
 # A line that is no item, and that `UnmarkedLists` would not take for a rival to one. A property
 # test holds the two together.
 _PROSE = (
-    rf"(?:[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:[^\n]*\"|\s|\Z)|\ufeff))"
-    rf"(?:[^\n]*+(?<=[.!?。])|(?![^\n]*: )[^\n]*+|[^\n{COMMAS}]*+(?![^\n]))"
+    rf"(?:[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:.*\"|\s|\Z)|\ufeff))"
+    rf"(?:.*+(?<=[.!?。])|(?!.*: ).*+|[^\n{COMMAS}]*+(?!.))"
 )
-_TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-])[^\n]*+"
+_TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-]).*+"
 _SECTION = WordPattern(
     rf"(?P<prose>(?:{_PROSE}\n*+)*+)(?:\Z|(?P<list>(?:\A )?(?:"
     rf"(?P<sign>[-*•]){_TEXT}(?:\n++(?P=sign){_TEXT})*+"
@@ -84,13 +84,16 @@ def plain_lists(text: str, most: int = 100) -> list[tuple[int, str, str]]:
         if source:
             if len(lists) == most or ("\n" not in source and _has_inline_items(source)):
                 return []
-            if f" {sign} " in prose if sign else not _counts_up(source, int(first), bool(lists)):
+            if sign and sign in prose and f" {sign} " in prose:
+                return []
+            if first and not _counts_up(source, int(first), bool(lists)):
                 return []
             lists.append(
                 (position + len(prose), source.rstrip(), "bulleted" if sign else "numbered")
             )
         position = found.end()
-    return [] if (has_code and "```" in text) or "~~~" in text else lists
+    has_fence = (has_code and "```" in text) or ("~" in text and "~~~" in text)
+    return [] if has_fence else lists
 
 
 def items_of(source: str) -> list[str]:

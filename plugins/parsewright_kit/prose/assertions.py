@@ -285,7 +285,7 @@ class Judge:
             return True
         if cues.contrast.search(between):
             return True
-        if place.is_stressed and place.link:
+        if place.is_stressed and place.link and not cues.conjunction.search(between):
             return False
         is_mere_word = other.is_faint and cues.article.search(between)
         return self._is_worked_out and not (is_mere_word or cues.reason.search(between))
