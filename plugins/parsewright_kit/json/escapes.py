@@ -80,12 +80,12 @@ def unescape(raw: str, *, python: bool = False) -> tuple[str, StringMend | None]
         with suppress(ValueError):
             return _decode_string(f'"{raw}"'), None
     escapes = list(escape.finditer(raw))
-    in_paths = paths.in_paths(raw, single, no_escape) if escapes else set()
-    is_share = 0 in in_paths and raw.startswith("\\\\")
+    is_share = raw.startswith("\\\\") and 0 in paths.in_paths(raw, single, no_escape)
     doubles = _DOUBLED.search(raw, is_share) is not None
     meant = escapes if doubles and not has_invalid else _without_commands(escapes, raw)
     has_latex = has_invalid or len(meant) < len(escapes) or _SURE_COMMAND.search(single)
-    if in_paths:
+    if any(paths.MAY_BE_STEP.match(raw, found.start()) for found in meant):
+        in_paths = paths.in_paths(raw, single, no_escape)
         meant = [found for found in meant if found.start() not in in_paths]
     if has_latex and not doubles:
         # Where nothing was doubled, these belong to the LaTeX or the pattern too.

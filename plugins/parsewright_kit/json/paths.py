@@ -13,6 +13,7 @@ _HOST = r"\A\\\\[\w.-]{2,}+(?=\\\w[\w$\\])"
 _SHARE = r"\\[\w.-]{2,}+(?:\\[bfnrt][a-z][\w.$-]*+){2}"
 _ROOT = rf"{_DRIVE}|\A(?=\\{_SHARE})\\\\[\w.-]++"
 _PATH = LazyPattern(rf"(?:(?P<root>{_ROOT})|(?<![\w\\])[\w.%~-]++|{_HOST})(?:{_STEP}{_FOLDER})++")
+MAY_BE_STEP = LazyPattern(rf"{_STEP}[^\"']")
 _ONLY_LINES = LazyPattern(r"(?:.:|\\\\[\w.-]++)(?:\\n[^\\.]*+)++\.?")
 
 # The rest match after a backslash, since a search for that is quick.
