@@ -179,4 +179,4 @@ def test_a_section_is_never_cut_short_to_save_time():
     notes = "\n\n".join(f"This is thought number {n}." for n in range(14))
     assert combine(NOTES, JSON).parse(f"Notes: {notes}\n\n{data}")["notes"] == notes
     with pytest.raises(LimitError):
-        combine(NOTES, JSON).parse(f"Notes: {notes * 60}\n\n{data}")
+        combine(NOTES, JSON).parse(f"Notes: {notes * 30}\n\n{data}")

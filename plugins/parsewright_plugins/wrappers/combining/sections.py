@@ -32,8 +32,9 @@ _PARAGRAPH = re.compile(r"\S(?:[^\n]*+\n(?=[^\S\n]*+\S))*+[^\n]*+")
 _CLOSING_FENCE = re.compile(r"`*+~*+")
 # Trying every split is quadratic, so the search may read only this many characters in all.
 _SEARCH_BUDGET = 2_000_000
-_BUDGET_PER_CHARACTER = 32
+_BUDGET_PER_CHARACTER = 4
 _COST_OF_A_TRY = 200
+_LONGEST_COARSE = 64_000
 _KEPT_APART = 2
 
 
@@ -55,6 +56,8 @@ def find_sections(answer: Request, parsers: Sequence[Parser]) -> list[Span]:
     try:
         return _Search(answer, paragraphs).best_split(parsers)
     except LimitError:
+        if len(text) > _LONGEST_COARSE:
+            raise
         return _Search(answer, paragraphs).coarse_split(parsers)
 
 
