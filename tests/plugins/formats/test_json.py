@@ -215,3 +215,8 @@ def test_explain_names_and_places_each_mend():
         ("literal", "T"),
         ("trailing comma", "]"),
     ]
+
+
+def test_an_object_that_lacks_its_beginning_is_not_taken_for_prose():
+    with pytest.raises(OutputParserException, match="lacks its beginning"):
+        parser.parse('"id": 1,\n"total": 8\n}\n{"name": "lamp"}')

@@ -12,12 +12,12 @@ _CLOSES = r"\s*+(?:```)?+\s*+"
 
 
 def _lone_value() -> str:
-    marks = rf"{{\[｛［<`~{marker_initials()}"
+    marks = rf"{{}}\[｛［<`~{marker_initials()}"
     before = (
         rf"(?!{_MAY_DECLINE}|{preamble_pattern()})"
         rf"(?:[^{marks}]*(?:\n|\A)|[^{marks}\"']*[:：] *+)"
     )
-    after = rf"(?!{_MAY_TAKE_BACK}){_CLOSES}(?<=\n)[*(¡¿【#]*+ ?[^\W_](?:[^}}\]{marks}]++|`(?!`))*+"
+    after = rf"(?!{_MAY_TAKE_BACK}){_CLOSES}(?<=\n)[*(¡¿【#]*+ ?[^\W_](?:[^\]{marks}]++|`(?!`))*+"
     head, tail = rf"\s*+{_OPENS}|{before}[ \t]*+{_OPENS}", rf"(?:{_CLOSES}|{after})\Z"
     # A shorter value, such as `[]` or `[1]`, may be a check box or a citation.
     return rf"(?>{head})(?s:(?>(\{{.{{5,}}\}}|\[.{{5,}}\]))){tail}"
