@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, ends_with
 from parsewright.text import retractions
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
@@ -20,6 +20,7 @@ _DENIAL = WordPattern("[:denials:]")
 _NEXT_SENTENCE = re.compile(r"(?:[.!?](?=[\s*])|[\n。])\W*+")
 _QUALIFIED = WordPattern(r"(?: [^\W\d]++)?? [:bounds copulas:]")
 _TURNS = WordPattern("[:contrasts:]")
+_BUT_SO = WordPattern(r"(?s)[:contrasts:].*[:concluders:][^.!?]*+\W*+\Z")
 _CONCLUDES = WordPattern("[:concluders:]")
 _NAMES_ANSWER = WordPattern("[:articles:] [:answer topics:]")
 
@@ -52,6 +53,16 @@ def _last_option(passage: Passage) -> Mention | None:
     return sentences[-1].mentions[-1] if sentences and sentences[-1].mentions else None
 
 
+def _reverses(found: Mention, passage: Passage, later: int) -> bool:
+    """As in "Yes, it seems so. But 7 divides it, so it is not"."""
+    text, end = passage.text, passage.end
+    return (
+        ends_with(text[max(later, end - 20) : end], "negations")
+        and _BUT_SO.search(text, max(later, end - _LONGEST_CLOSING), end) is not None
+        and not ends_with(text[found.start : found.end], "negations")
+    )
+
+
 def check_closing(found: Mention, passage: Passage) -> None:
     """Object if a reply goes on from its answer to close on another.
 
@@ -62,6 +73,8 @@ def check_closing(found: Mention, passage: Passage) -> None:
     later = _NEXT_SENTENCE.search(text, found.end - 1, passage.end)
     if later is None or later.end() == passage.end:
         return
+    if _reverses(found, passage, later.end()):
+        raise Objection(found, reason="the reply then concludes that it is not so")
     end = passage.part(max(later.end(), passage.end - _LONGEST_CLOSING), passage.end)
     is_qualified = spelling.is_worked_out and _QUALIFIED.match(text, found.end)
     if spelling.is_worked_out:
