@@ -281,8 +281,6 @@ class Judge:
             return True
         if cues.negation.search(_clause(between, cues)):
             return False
-        if mention.is_heading and cues.named.search(between) and not cues.reason.search(between):
-            return True
         if mention.is_heading and VALUE not in between and cues.conjunction.search(between[-8:]):
             return True
         if cues.contrast.search(between):

@@ -72,7 +72,6 @@ class Cues:
         self.alternative = cue(
             rf"{_CLOSERS}[,;，(]?\s*+[:or:]|.*?(?:[:or:]|/)\s*+[:hedges:]?{_FILLERS}{VALUE}"
         )
-        self.named = cue(r"[(（][:option_names:] ?\Z")
         self.joiner = cue(rf"[)\]）】]*+(?:[\s,，、&+]|[:and joiners ranges:])++{_FILLERS}")
         self.article = cue(r"[:articles:]\s*+\Z")
         self.conjunction = cue("[:and:]")

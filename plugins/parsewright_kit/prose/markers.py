@@ -47,7 +47,8 @@ _CONNECTOR = (
 _LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
 _WORDS_ON_LINE = re.compile(r"\s*+[^\n]{0,400}?[^\W\d_]")
-_SHORT_HEADING = re.compile(r"[^\s:：][^:：]{0,15}+[:：]\W*+")
+# "Part (a):" before a box is no sentence.
+_PART = re.compile(r"[^:：]{0,14}[)\d][:：]\W*+")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 
@@ -145,33 +146,22 @@ class Markers:
         return outer
 
     def _at(self, opener: int, place: int) -> Marker | None:
-        passage, text = self._passage, self._passage.text
-        if (found := self._names.match(text, place, passage.end)) is None:
+        passage, text, names = self._passage, self._passage.text, self._names
+        if (found := names.match(text, place, passage.end)) is None:
             return None
         kind, name, end = found.lastgroup or "", found["name"], found.end()
-        if kind == "closing_a":
-            return Marker(place + 1, *found.span(kind), TOPIC, opens_line=True)
-        if (
-            kind == "copula"
-            and opener not in self._names.answers
-            and not _is_qualified(text, place)
+        if not name:
+            return _wordless(found, kind, passage)
+        is_spoken = kind == "copula"
+        if is_spoken and opener not in names.answers and not _is_qualified(text, place):
+            return None
+        opens_line = not is_spoken and _opens_line(text, place)
+        if (kind == "heading" and not opens_line) or (
+            not names.is_own and _is_remark(found, passage)
         ):
             return None
-        opens_line = kind != "copula" and _opens_line(text, place)
-        if kind == "heading" and not opens_line:
-            return None
-        sentence = _LAST_SENTENCE.match(text, max(passage.start, place - _REACH), place)
-        lead = text[sentence.end() : place]  # type: ignore[union-attr]
-        if not name:
-            is_meant = opens_line or not is_example(lead)
-            # "Part (a): \boxed{1}" is no sentence.
-            opens_line = opens_line or _SHORT_HEADING.fullmatch(lead) is not None
-            slot = _with_expression(found) if kind == "box" else found.span(kind)
-            return Marker(place, *slot, ANSWER, opens_line, is_closed=True) if is_meant else None
-        kind = found["closer"] or kind
-        if not (label := judge_label(lead, name, kind, self._names.is_own, passage.language)):
-            return None
-        if _is_remark(found, passage):
+        lead, kind = _sentence_before(passage, place), found["closer"] or kind
+        if not (label := judge_label(lead, name, kind, names.is_own, passage.language)):
             return None
         qualifiers, weight, language = label
         # "Updated total:" replaces what came before it, but may be a step towards a later answer.
@@ -180,10 +170,26 @@ class Markers:
         start, slot_end = place - qualifiers, min(passage.end, end + _LONGEST_SLOT)
         if kind == ">" and (closing_tag := text.find("</", end, slot_end)) >= 0:
             return Marker(start, end, closing_tag, weight, opens_line, is_closed=True)
-        is_spoken = kind == "copula"
         return Marker(
             start, end, slot_end, weight, opens_line, is_spoken=is_spoken, language=language
         )
+
+
+def _wordless(found: re.Match[str], kind: str, passage: Passage) -> Marker | None:
+    start = found.start()
+    if kind == "closing_a":
+        return Marker(start + 1, *found.span(kind), TOPIC, opens_line=True)
+    lead = _sentence_before(passage, start)
+    opens_line = _opens_line(passage.text, start) or _PART.fullmatch(lead) is not None
+    if not opens_line and is_example(lead):
+        return None
+    slot = _with_expression(found) if kind == "box" else found.span(kind)
+    return Marker(start, *slot, ANSWER, opens_line, is_closed=True)
+
+
+def _sentence_before(passage: Passage, place: int) -> str:
+    before = _LAST_SENTENCE.match(passage.text, max(passage.start, place - _REACH), place)
+    return passage.text[before.end() : place]  # type: ignore[union-attr]
 
 
 def _with_expression(box: re.Match[str]) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from parsewright_kit.prose.spelling import Mention, Objection, agreed
 LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
 _GOES_ON = WordPattern(rf"[=≈×÷]|(?![A-Z])(?:[:or:]|(?:\+|[:and ranges:]) ?{VALUE}\W*+\Z)")
-_OPENS_STEPS = re.compile(r"\W*?\n1[.)] (?:[^\n]*+\n){1,12}?2[.)] ")
+_OPENS_STEPS = re.compile(r"\W{0,20}?\n1[.)] (?:[^\n]*+\n){1,12}?2[.)] ")
 _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
     r"\W*+(?P<next>[^\n]*+)\W*+[^\n]*+"
