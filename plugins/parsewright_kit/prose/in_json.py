@@ -26,11 +26,7 @@ def text_in_json(answer: Answer, text: str, label: str | None) -> Any:
     """The text of a reply that is a JSON string, or of an object's answer. Otherwise NOTHING."""
     if text.startswith('"') and "\\" in text and isinstance(value := read_json(text), str):
         return value
-    if (
-        "{" not in text
-        or not _OPENS_OBJECT.search(text)
-        or not any(map(_is_object, _contents(text)))
-    ):
+    if not (_OPENS_OBJECT.search(text) and any(map(_is_object, _contents(text)))):
         return NOTHING
     data = choose(answer, find_json(answer, exact=True), "JSON").value
     if not isinstance(data, dict):

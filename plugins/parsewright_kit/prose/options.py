@@ -169,10 +169,7 @@ class Options(Spelling):
             node = tree
             for step in [*_STEP.findall(_GAP.join(_WORD_BREAK.split(name)).lower()), ""]:
                 node = node.setdefault(step, {})
-        # Most of what looks like a letter option is the word "a", or a variable.
-        are_capitals = all(len(name) == 1 and name.isupper() for name in self._spellings)
-        start = r"(?<![A-Za-z])" + r"(?!(?-i:[a-z]) \w)" * are_capitals
-        return re.compile(f"{start}{_branches(tree)}(?:(?<![A-Za-z])|(?![A-Za-z]))", re.I)
+        return re.compile(f"(?<![A-Za-z]){_branches(tree)}(?:(?<![A-Za-z])|(?![A-Za-z]))", re.I)
 
 
 def _branches(tree: dict[str, Any]) -> str:
