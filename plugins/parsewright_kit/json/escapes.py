@@ -37,7 +37,7 @@ _BOUNDARIES = r"""(?<![^"'\s(|^]\\)b[\w(\[][^"\n]{0,200}?[\w)\]+*?}]\\b(?!\w)"""
 
 _DOUBTFUL = LazyPattern(
     rf"\\(?<!\\\\)(?:(?:{_NEVER_TEXT}|{_HARDLY_TEXT}|(?P<short>{_MAY_BE_TEXT})){_END}"
-    rf"|{paths.STEP_LIKE_ESCAPE}|{_BOUNDARIES})"
+    rf"|{paths.STEP_LIKE_ESCAPE}|{_BOUNDARIES}|(?P<last_step>{paths.UNCLEAR_END}))"
 )
 _SURE_COMMAND = LazyPattern(rf"\\(?:(?:{_NEVER_TEXT}){_END}|{_BOUNDARIES})")
 
@@ -65,6 +65,11 @@ def may_hide_backslash(text: str) -> bool:
         return False
     has_maths = None
     for found in _DOUBTFUL.finditer(text):
+        if found["last_step"]:
+            opening_quote = text.rfind(text[found.end()], 0, found.start())
+            if paths.is_unclear(text[opening_quote + 1 : found.end()]):
+                return True
+            continue
         has_maths = has_maths or "$" in text or "\\(" in text or "\\[" in text
         if has_maths or not found["short"]:
             return True

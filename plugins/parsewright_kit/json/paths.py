@@ -2,6 +2,7 @@
 
 import re
 
+from parsewright.errors import AmbiguousReplyError
 from parsewright.language import LazyPattern
 
 # "Q:", "A:" and "B:" more likely open a dialogue than name a drive.
@@ -23,6 +24,11 @@ _NEVER_MEANT = (
     rf"(?:b[a-z]{{2}}|[fr](?=\w{{1,260}}+\\){_FOLDERS}|[bft]\w{{1,260}}+\\[fr]{_FOLDERS})"
 )
 STEP_LIKE_ESCAPE = rf"(?<={_DRIVE}\\)[bfnrt][a-z]|{_SHARE}|(?<=[\w.%]\\){_NEVER_MEANT}"
+# As good a path as it is cells or lines: `src\tests\test.py`.
+_PLAIN_STEP = r"[nt][a-z][\w-]{0,260}+"
+_EXTENSION = r"\.[a-z]{1,4}"
+_UNCLEAR = LazyPattern(rf"(?:\.\.?|[^\W\d][\w-]*+\\{_PLAIN_STEP})(?:\\{_PLAIN_STEP})++{_EXTENSION}")
+UNCLEAR_END = rf"{_PLAIN_STEP}{_EXTENSION}(?=[\"'])"
 _FIRST_STEP = LazyPattern(
     rf"\\(?:(?<=:\\)|(?<=\A\\)\\|(?<=[\w.%~-]\\)(?:{_NEVER_MEANT}|{_FOLDER}{_STEP}[^\s\\]))"
 )
@@ -49,3 +55,16 @@ def in_paths(raw: str, single: str, no_escape: re.Pattern[str]) -> set[int]:
         ):
             found.update(offsets)
     return found
+
+
+def is_unclear(raw: str) -> bool:
+    """Whether a whole string is a file's path if its backslashes are literal, and text if not."""
+    return _UNCLEAR.fullmatch(raw) is not None
+
+
+def refuse_unclear_path(raw: str) -> None:
+    if is_unclear(raw):
+        raise AmbiguousReplyError(
+            "cannot tell a Windows path from tabs or line breaks: write each backslash of a "
+            r"path as \\, and a tab or line break as \u0009 or \u000a"
+        )

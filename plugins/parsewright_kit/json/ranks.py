@@ -73,9 +73,10 @@ def rank_against_fences(found: list[Candidate], text: str) -> None:
         lead = text[max(0, each.start - 80) : each.start].rpartition("\n")[2]
         if each.rank > Rank.FENCED and text[each.start] == "[" and lead.strip():
             each.rank = Rank.PROSE
-    # Nor does what "if it fails, you get:" brings in outrank a value that the reply opened with.
-    opens_reply = found[0].rank is Rank.PROSE and not text[: found[0].start].strip()
-    if opens_reply and all(_is_supposed(text, each.start) for each in fenced):
+    # Nor does what "if it fails, you get:" brings in outrank a first value that opens its line.
+    first_lead = text[: found[0].start].rpartition("\n")[2]
+    opens_line = found[0].rank is Rank.PROSE and not first_lead.strip()
+    if opens_line and all(_is_supposed(text, each.start) for each in fenced):
         for each in fenced:
             each.rank = Rank.PROSE
 

@@ -7,6 +7,7 @@ quotation inside the string is paired with the next, so `"print("a", "b")"` stay
 from parsewright.errors import AmbiguousReplyError
 from parsewright.language import LazyPattern
 from parsewright_kit.json.escapes import StringMend, unescape, without_half_escape
+from parsewright_kit.json.paths import refuse_unclear_path
 from parsewright_kit.json.tokens import BARE_KEY, QUOTES, SPACE
 
 KEY = ":"
@@ -128,10 +129,10 @@ class OpenString:
         return unescape(raw, python=self.quote != '"' or "'" in raw)
 
     def _close(self, text: str) -> bool:
-        if self.mend:
-            raw = text[self.start : self.scanned]
-            if "{" not in raw and _SWALLOWED_KEY.search(raw):
-                raise self.unclear()
+        raw = text[self.start : self.scanned]
+        refuse_unclear_path(raw)
+        if self.mend and "{" not in raw and _SWALLOWED_KEY.search(raw):
+            raise self.unclear()
         return True
 
     def _ends_earlier(self, text: str) -> bool:

@@ -150,10 +150,10 @@ class Judge:
 
     def _places(self, sentence: Sentence) -> list[_Place]:
         """What is in brackets is left out, unless it offers another value."""
-        text, mentions = sentence.text, sentence.mentions.copy()
+        cues, text, mentions = self._cues, sentence.text, sentence.mentions.copy()
         asides = [*_ASIDE.finditer(text)] if "(" in text or "（" in text else []
         for aside in reversed(asides):
-            if not self._cues.alternative.match(aside[1]):
+            if not (cues.alternative.match(aside[1]) or cues.named_option.fullmatch(aside[1])):
                 first = text.count(VALUE, 0, aside.start())
                 del mentions[first : first + aside[0].count(VALUE)]
                 text = text[: aside.start()] + text[aside.end() :]
@@ -262,7 +262,8 @@ class Judge:
         position = -1
         for other in place.later:
             position = place.tail.find(VALUE, position + 1)
-            if self._is_rival(place, other, place.tail[:position]):
+            between = place.tail[:position]
+            if self._is_rival(place, other, between) or self._restates(place, other, between):
                 raise Objection(mention, other)
         if mention.is_heading:
             return
@@ -289,3 +290,17 @@ class Judge:
             return False
         is_mere_word = other.is_faint and cues.article.search(between)
         return self._is_worked_out and not (is_mere_word or cues.reason.search(between))
+
+    def _restates(self, place: _Place, other: Mention, between: str) -> bool:
+        """Whether the sentence ends by giving its answer again, as another value."""
+        cues = self._cues
+        if other is not place.later[-1] or agree(place.mention, other):
+            return False
+        if self._is_worked_out:
+            return len(place.later) == 1 and cues.equated.search(place.tail) is not None
+        # Before a word in lower case, the letter may be an initial, as in "E. coli".
+        may_be_initial = place.mention.is_heading and between.lstrip()[:1].islower()
+        if not (may_be_initial and _ENDS.fullmatch(place.tail, len(between) + 1)):
+            return False
+        is_given = "(" in between or cues.link.search(between[-_LONGEST_LINK:])
+        return bool(is_given) and not cues.negation.search(_clause(between, cues))

@@ -72,6 +72,10 @@ class Cues:
         self.alternative = cue(
             rf"{_CLOSERS}[,;，(]?\s*+[:or:]|.*?(?:[:or:]|/)\s*+[:hedges:]?{_FILLERS}{VALUE}"
         )
+        self.named_option = cue(rf"[:option_names:] ?{VALUE}")
+        self.equated = cue(
+            rf"[:relatives:] [:copulas:]{_FILLERS}{VALUE}(?: [^\W\d]++){{0,2}}\W*+\Z"
+        )
         self.joiner = cue(rf"[)\]）】]*+(?:[\s,，、&+]|[:and joiners ranges:])++{_FILLERS}")
         self.article = cue(r"[:articles:]\s*+\Z")
         self.conjunction = cue("[:and:]")

@@ -47,8 +47,8 @@ _CONNECTOR = (
 _LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
 _WORDS_ON_LINE = re.compile(r"\s*+[^\n]{0,400}?[^\W\d_]")
-# "Part (a):" before a box is no sentence.
-_PART = re.compile(r"[^:：]{0,14}[)\d][:：]\W*+")
+# A part's number or letter, as in "Part A:" or "(b)", is no sentence.
+_PART = re.compile(r"[^:：]{0,14}(?:[)\d]|\b[A-Za-z]|\b[IVX]++)[:：]\W*+|\W*+\w{1,3}\)\W*+")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 

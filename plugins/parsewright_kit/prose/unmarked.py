@@ -65,14 +65,12 @@ def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
     ):
         return None
     # An ending that is not understood may well be the real verdict.
-    other = None if passage.spelling.is_worked_out else _ends_on(sentences[-1])
-    return agreed([other, found]) if other else found
+    other = None if passage.spelling.is_worked_out else _last_word(sentences[-1])
+    return agreed([other, found]) if other and not _DENIES.search(sentences[-1].text) else found
 
 
-def _ends_on(sentence: Sentence) -> Mention | None:
-    """The value that is a sentence's last word, unless the sentence denies something."""
-    is_last = sentence.text.rstrip(".。!").endswith(VALUE)
-    return sentence.mentions[-1] if is_last and not _DENIES.search(sentence.text) else None
+def _last_word(sentence: Sentence) -> Mention | None:
+    return sentence.mentions[-1] if sentence.text.rstrip(".。!").endswith(VALUE) else None
 
 
 def _edges(passage: Passage) -> list[Sentence]:
@@ -141,7 +139,7 @@ def _opening(passage: Passage, sentences: list[Sentence]) -> Mention | None:
 
 def _is_ruled_out(first: Sentence, later: list[Sentence]) -> bool:
     """An option's text may say anything, but this one rejects, and the reply ends on another."""
-    last = _ends_on(later[-1]) if later else None
+    last = _last_word(later[-1]) if later else None
     is_other = last is not None and not agree(last, first.mentions[0])
     return is_other and cues_for(None, "").rejection.search(first.text) is not None
 

@@ -37,8 +37,8 @@ def decode_mending(text: str) -> tuple[Any, bool] | None:
 
 
 def _decode_judging_backslashes(text: str) -> tuple[Any, bool] | None:
-    judged = text if has_marker(text) else with_backslashes_judged(text)
     try:
+        judged = text if has_marker(text) else with_backslashes_judged(text)
         return None if judged == text else (decode_utf8(judged.encode()), True)
     except ValueError:
         return None

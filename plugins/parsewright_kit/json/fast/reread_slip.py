@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from parsewright_kit.json.escapes import StringMend
+from parsewright_kit.json.paths import refuse_unclear_path
 from parsewright_kit.json.reader import JsonReader
 from parsewright_kit.json.strict import decode, decode_utf8, fault_offset
 from parsewright_kit.json.strings import OpenString
@@ -28,6 +29,7 @@ def with_backslashes_judged(text: str) -> str:
 def _judged(string: re.Match[str]) -> str:
     if "\\" not in (raw := string[1]):
         return string[0]
+    refuse_unclear_path(raw)
     value, mend = OpenString('"', 0, context="").decode(raw)
     return json.dumps(value) if mend and string[0][-1] == '"' else string[0]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from parsewright import AmbiguousReplyError
 from parsewright.errors import excerpt
-from parsewright_kit.json import may_hide_backslash
+from parsewright_kit.json import may_hide_backslash, refuse_unclear_path
 
 MendedLine = tuple[str, str | None]
 """A line, and the name of the mend that it got."""
@@ -110,6 +110,7 @@ class _Mender:
 
 
 def _is_escaped(quoted: str) -> bool:
+    refuse_unclear_path(quoted.strip('"'))
     return bool(_VALID_ESCAPES.fullmatch(quoted)) and not has_unmeant_escape(quoted)
 
 
