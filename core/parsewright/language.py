@@ -10,14 +10,16 @@ from typing import Any
 
 from parsewright.errors import PluginError, did_you_mean
 from parsewright.manager import from_plugins, on_change, provided
-from parsewright.phrases import expand, pattern_for
+from parsewright.phrases import expand, lower_case_pattern_for, lowered, pattern_for
 
 __all__ = [
     "Language",
     "LazyPattern",
+    "LowerCasePattern",
     "WordPattern",
     "ends_with",
     "language_codes",
+    "lowered",
     "meanings",
     "phrases",
     "wording",
@@ -98,19 +100,19 @@ def _entries(tables: list[Language], roles: list[str]) -> Iterator[str]:
 
 
 @from_plugins
-def _any_phrase(roles: str, code: str | None) -> str:
-    return pattern_for(phrases(roles, code))
+def _any_phrase(roles: str, code: str | None, is_lowered: bool) -> str:
+    return (lower_case_pattern_for if is_lowered else pattern_for)(phrases(roles, code))
 
 
 def ends_with(text: str, roles: str) -> bool:
     """Whether a text's last words are a phrase of these roles. A search for that is far slower."""
-    return _backwards(roles).match(text[::-1]) is not None
+    return _backwards(roles).match(lowered(text)[::-1]) is not None
 
 
 @from_plugins
 def _backwards(roles: str) -> re.Pattern[str]:
     words = (re.sub(r"[^\w*]+\Z", "", each)[::-1] for each in phrases(roles))
-    return re.compile(rf"[\W_]*+{pattern_for(filter(None, words))}")
+    return re.compile(rf"\W*+{lower_case_pattern_for(filter(None, words))}")
 
 
 class LazyPattern:
@@ -147,6 +149,8 @@ class LazyPattern:
 class WordPattern(LazyPattern):
     """A pattern in which `[:role:]` matches any phrase of that role, in any case."""
 
+    _is_lowered = False
+
     def __init__(self, source: str | Callable[[], str], code: str | None = None) -> None:
         """`source` is a function if it depends on plugins in another way too."""
         super().__init__(source)
@@ -154,7 +158,15 @@ class WordPattern(LazyPattern):
         on_change(self._forget)
 
     def _expanded(self) -> str:
-        return _ROLE.sub(lambda role: _any_phrase(role[1], self._code), self.source)
+        return _ROLE.sub(
+            lambda role: _any_phrase(role[1], self._code, self._is_lowered), self.source
+        )
 
     def _forget(self) -> None:
         self.__dict__ = {"_source": self._source, "_code": self._code, "_compiled": None}
+
+
+class LowerCasePattern(WordPattern):
+    """A `WordPattern` for text that is `lowered`. It compiles and runs up to twice as fast."""
+
+    _is_lowered = True

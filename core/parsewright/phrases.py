@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _ENTRY = re.compile(r"(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\))++|[()]")
@@ -31,6 +31,7 @@ def _spellings(entry: str) -> Iterator[str]:
         yield " ".join(entry.split())
 
 
+@lru_cache(maxsize=4096)
 def is_spaced(character: str) -> bool:
     """Whether a letter or digit belongs to a script that has spaces around its words."""
     # Thai, the scripts of China and Japan, and Korean, whose words take endings without a space.
@@ -38,33 +39,53 @@ def is_spaced(character: str) -> bool:
     return character.isalnum() and not is_unspaced
 
 
+def lowered(text: str) -> str:
+    """In lower case, with each character in its place, and `*` for `_` so that it ends a word."""
+    # Turkish has two more of "i", and one of them would become two characters.
+    return text.replace("İ", "i").replace("ı", "i").lower().replace("_", "*")
+
+
 def pattern_for(phrases: Iterable[str]) -> str:
     """A pattern for any of the phrases as whole words. Its cost hardly grows with their number."""
+
+    def branches(wanted: Iterable[str]) -> list[str]:
+        return [
+            r"(?<![^\W\d_])" * has_start + _in_any_case(tree) + r"(?![^\W_])" * has_end
+            for (has_end, has_start), tree in _trees(wanted)
+        ]
+
     ordered = sorted(phrases)
-    branches = _trees(each for each in ordered if each[0].isascii())
+    found = branches(each for each in ordered if each[0].isascii())
     # One look passes over all the other scripts.
-    if others := _trees(each for each in ordered if not each[0].isascii()):
-        branches.append(rf"(?=[^\0-\x7f])(?:{'|'.join(others)})")
-    return f"(?-i:{'|'.join(branches)})" if branches else "(?!)"
+    if others := branches(each for each in ordered if not each[0].isascii()):
+        found.append(rf"(?=[^\0-\x7f])(?:{'|'.join(others)})")
+    return f"(?-i:{'|'.join(found)})" if found else "(?!)"
 
 
-def _trees(phrases: Iterable[str]) -> list[str]:
+def lower_case_pattern_for(phrases: Iterable[str]) -> str:
+    """The same for text that is `lowered`. It has no looks around, which cost `re` the most."""
+    found = [
+        r"\b" * has_start + _branches(tree) + r"\b" * has_end
+        for (has_end, has_start), tree in _trees(sorted(map(lowered, phrases)))
+    ]
+    return f"(?:{'|'.join(found)})" if found else "(?!)"
+
+
+def _trees(phrases: Iterable[str]) -> list[tuple[tuple[bool, bool], dict[str, Any]]]:
+    """The phrases as trees of characters, by whether their end and start need a boundary."""
     trees: dict[tuple[bool, bool], dict[str, Any]] = defaultdict(dict)
     for phrase in phrases:
         node = trees[_needs_boundary(phrase[-1]), _needs_boundary(phrase[0])]
         for step in [*_STEP.findall(phrase), ""]:
             node = node.setdefault(step, {})
-    return [
-        r"(?<![^\W\d_])" * has_start + _root(tree) + r"(?![^\W_])" * has_end
-        for (has_end, has_start), tree in sorted(trees.items())
-    ]
+    return sorted(trees.items())
 
 
 def _needs_boundary(character: str) -> bool:
     return character == "*" or is_spaced(character)
 
 
-def _root(tree: dict[str, Any]) -> str:
+def _in_any_case(tree: dict[str, Any]) -> str:
     """`re` skips a branch at a glance only if its first character has a fixed case."""
     branches = []
     for step, rest in tree.items():

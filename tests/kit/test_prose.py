@@ -127,12 +127,11 @@ def test_each_language_has_every_text_with_its_variables(code):
     st.lists(
         st.sampled_from(["answer", "SCORES", "Ответ", "答案", "RÉPONSE", *": xé’1_İ😀\ud800"])
     ),
-    st.integers(0, 3),
 )
-def test_a_word_search_misses_no_place_where_a_phrase_begins(pieces, start):
+def test_a_word_search_misses_no_place_where_a_phrase_begins(pieces):
     pattern, text = WordPattern("[:answer scores:]"), "".join(pieces)
-    hits = WordSearch(phrases("answer scores")).hits(text, start, len(text))
-    assert {each.start() for each in pattern.finditer(text, start)} <= {hit[1] for hit in hits}
+    hits = WordSearch(phrases("answer scores")).hits(text)
+    assert {each.start() for each in pattern.finditer(text)} <= {hit[1] for hit in hits}
 
 
 @pytest.mark.parametrize("reply", ["Answer: > 5", "The answer is >5.", "Answer: <5", ">5"])

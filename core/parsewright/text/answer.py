@@ -37,7 +37,8 @@ class Answer:
         """The answer in a reply that is within the size limit."""
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()
-        answer = cls(reply, explaining=explaining)
+        answer = cls(reply)
+        answer.explaining = explaining
         try:
             if not keeps_reasoning and (has_marker(reply) or reply[:1] == "\ufeff"):
                 answer.set_reasoning_aside(asks_for)

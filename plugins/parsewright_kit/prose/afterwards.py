@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from parsewright.language import WordPattern, ends_with
 from parsewright.text import retractions
-from parsewright_kit.prose.cues import cues_for
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 from parsewright_kit.prose.unmarked import asserted_in, without_talk
@@ -20,6 +20,8 @@ _SECOND_THOUGHT = WordPattern(
 _DENIAL = WordPattern("[:denials:]")
 _NEXT_SENTENCE = re.compile(r"(?:[.!?](?=[\s*])|[\n。])\W*+")
 _QUALIFIED = WordPattern(r"(?: [^\W\d]++)?? [:bounds copulas:]")
+_CONTRAST = WordPattern("[:contrasts:]")
+_CONCLUDER = WordPattern("[:concluders:]")
 _BUT_SO = WordPattern(r"(?s)[:contrasts:].*[:concluders:][^.!?]*+\W*+\Z")
 _NAMES_ANSWER = WordPattern("[:articles:] [:answer topics:]")
 
@@ -74,20 +76,21 @@ def check_closing(found: Mention, passage: Passage) -> None:
         return
     if _reverses(found, passage, later.end()):
         raise Objection(found, reason="the reply then concludes that it is not so")
-    end = passage.part(max(later.end(), passage.end - _LONGEST_CLOSING), passage.end)
-    cues = cues_for(None, "")
+    start = max(later.end(), passage.end - _LONGEST_CLOSING)
     is_qualified = spelling.is_worked_out and _QUALIFIED.match(text, found.end)
     if spelling.is_worked_out:
-        is_open = bool(is_qualified or cues.contrast.match(text, later.end()))
+        is_open = bool(is_qualified or _CONTRAST.match(text, later.end()))
     else:
-        mentions = spelling.mentions(text, end.start, end.end, end.language)
-        is_open = not all(agree(each, found) for each in mentions)
-    sentences = without_talk(end.sentences()[end.start > later.end() :]) if is_open else []
+        mentions = spelling.mentions(text, start, passage.end, passage.language)
+        is_open = not all(map(partial(agree, found), mentions))
+    if not is_open:
+        return
+    sentences = without_talk(passage.part(start, passage.end).sentences()[start > later.end() :])
     # A labelled line, such as "Runner-up: B", speaks of something else.
     is_sentence = sentences and not sentences[-1].has_colon
     if not (is_sentence and (closing := asserted_in(passage, sentences[-1]))):
         return
     last = sentences[-1].text
-    is_concluded = cues.concluder.search(last) or (is_qualified and _NAMES_ANSWER.search(last))
+    is_concluded = _CONCLUDER.search(last) or (is_qualified and _NAMES_ANSWER.search(last))
     if is_concluded if spelling.is_worked_out else closing.is_chosen:
         agreed([found, closing.mention])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from parsewright.language import WordPattern
+from parsewright.language import LowerCasePattern, lowered
 from parsewright_kit.prose.cues import Cues, cues_for
 from parsewright_kit.prose.languages import is_in_alphabet
 from parsewright_kit.prose.sentences import STRESSED, VALUE, Sentence
@@ -19,7 +19,7 @@ _REACH = 80
 _LONGEST_LINK = 48
 _MOST_VALUES = 24
 _ASIDE = re.compile(rf"(?<=\S)\s*+[(（](?![\s{STRESSED}]*+{VALUE}\s*+[)）])([^()（）]*+)[)）]")
-_EXAMPLES = WordPattern("[:examples:]")
+_EXAMPLES = LowerCasePattern("[:examples:]")
 _ENDS = re.compile(r"\W*")
 _ONLY_SIGNS = re.compile(r"[^\w:：–—-]*+(?:-+>\s*+)?")
 _ASKS_OR_LABELS = re.compile(r"\s*+(?:[?？]|[:：]\s*+\S*+\Z)")
@@ -50,9 +50,11 @@ class Assertion(NamedTuple):
 
 @dataclass(slots=True)
 class _Place:
-    """One value of a sentence, and the text on each side of it."""
+    """One value of a sentence, and the text on each side of it, in lower case."""
 
     mention: Mention
+    sentence: str
+    """As it was written."""
     lead: str
     tail: str
     earlier: list[Mention]
@@ -66,25 +68,25 @@ class _Place:
 
 def is_own_statement(lead: str, language: str | None) -> bool:
     """Whether the start of a sentence leaves "the answer is" as the speaker's own."""
-    cues = cues_for(language or "", "")
+    cues, lead = cues_for(language or "", ""), lowered(lead)
+    if not cues.own_voice.search(lead[-_REACH:]):
+        return False
     clause = _clause(lead, cues)
     # In "Since the question asks for it, …", what is reported ends with the reason.
-    if _is_doubted(
-        clause if cues.opening_reason.match(lead) else lead, clause, cues, of_number=False
-    ):
-        return False
-    return cues.own_voice.search(lead[-_REACH:]) is not None
+    reported = clause if cues.opening_reason.match(lead) else lead
+    return not _is_doubted(reported, clause, cues, of_number=False)
 
 
 def is_example(lead: str) -> bool:
     """Whether the last clause of a sentence's start, in any language, gives an example."""
-    examples = _EXAMPLES.split(lead)
+    examples = _EXAMPLES.split(lowered(lead))
     return len(examples) > 1 and not cues_for(None, "").clause_break.search(examples[-1])
 
 
 def may_open(sentence: Sentence) -> bool:
     """Whether, in some language, nothing that matters stands before a sentence's first value."""
-    return cues_for(None, "").no_lead.fullmatch(sentence.text.partition(VALUE)[0]) is not None
+    lead = lowered(sentence.text.partition(VALUE)[0])
+    return cues_for(None, "").no_lead.fullmatch(lead) is not None
 
 
 def _clause(lead: str, cues: Cues) -> str:
@@ -113,8 +115,8 @@ class Judge:
         """What a sentence asserts. In a slot, a value may stand with no words before it."""
         if sentence.is_question or len(sentence.mentions) > _MOST_VALUES:
             return None
-        places = self._places(sentence)
-        concludes = self._cues.conclusion.match(sentence.text) is not None
+        places, text = self._places(sentence), lowered(sentence.text)
+        concludes = self._cues.conclusion.match(text) is not None
         is_framed = (is_slot or concludes) and sum(not p.mention.is_faint for p in places) == 1
         linked = []
         for place in places:
@@ -127,23 +129,23 @@ class Judge:
             del linked[0]
         chosen = self._last_word(linked, places) if len(places) > 1 else linked[0]
         self._check_tail(chosen)
-        names_topic = not self._is_worked_out and self._cues.topic_subject.match(sentence.text)
+        names_topic = not self._is_worked_out and self._cues.topic_subject.match(text)
         is_verdict = concludes or names_topic or chosen.link is Link.VERDICT or chosen.is_stressed
         return Assertion(chosen.mention, bool(is_verdict), chosen.link is Link.VERDICT)
 
     def opening(self, sentence: Sentence) -> Mention | None:
         """The value that opens a sentence and is a statement by itself, as in "No, it is not"."""
-        lead, _, tail = sentence.text.partition(VALUE)
+        lead, _, tail = lowered(sentence.text).partition(VALUE)
         first, *later = sentence.mentions
         cues = self._cues
         if not cues.no_lead.fullmatch(lead) or _ASKS_OR_LABELS.match(tail):
             return None
         if first.is_heading:
-            stands = not cues.predicate.match(tail)
+            stands = not cues.predicate.match(sentence.text, len(lead) + 1)
         else:
             stands = bool(cues.ending.match(tail) or cues.new_clause.match(tail))
         try:
-            self._check_unchanged(_Place(first, lead, tail, [], later))
+            self._check_unchanged(_Place(first, sentence.text, lead, tail, [], later))
         except Objection:
             return None
         return first if stands else None
@@ -153,16 +155,18 @@ class Judge:
         cues, text, mentions = self._cues, sentence.text, sentence.mentions.copy()
         asides = [*_ASIDE.finditer(text)] if "(" in text or "（" in text else []
         for aside in reversed(asides):
-            if not (cues.alternative.match(aside[1]) or cues.named_option.fullmatch(aside[1])):
+            inner = lowered(aside[1])
+            if not (cues.alternative.match(inner) or cues.named_option.fullmatch(inner)):
                 first = text.count(VALUE, 0, aside.start())
                 del mentions[first : first + aside[0].count(VALUE)]
                 text = text[: aside.start()] + text[aside.end() :]
         places = []
-        position = -1
+        position, lower = -1, lowered(text)
         for index, mention in enumerate(mentions):
             position = text.index(VALUE, position + 1)
-            lead, tail = text[:position], text[position + 1 :]
-            places.append(_Place(mention, lead, tail, mentions[:index], mentions[index + 1 :]))
+            lead, tail = lower[:position], lower[position + 1 :]
+            earlier, later = mentions[:index], mentions[index + 1 :]
+            places.append(_Place(mention, text, lead, tail, earlier, later))
         return places
 
     def _link(self, place: _Place, *, is_slot: bool, is_framed: bool) -> Link | None:
@@ -299,7 +303,8 @@ class Judge:
         if self._is_worked_out:
             return len(place.later) == 1 and cues.equated.search(place.tail) is not None
         # Before a word in lower case, the letter may be an initial, as in "E. coli".
-        may_be_initial = place.mention.is_heading and between.lstrip()[:1].islower()
+        following = place.sentence[len(place.lead) + 1 :].lstrip()
+        may_be_initial = place.mention.is_heading and following[:1].islower()
         if not (may_be_initial and _ENDS.fullmatch(place.tail, len(between) + 1)):
             return False
         is_given = "(" in between or cues.link.search(between[-_LONGEST_LINK:])

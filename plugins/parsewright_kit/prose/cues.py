@@ -1,22 +1,25 @@
 """The patterns by which a sentence is judged. Their words come from one language's table."""
 
-from parsewright.language import WordPattern
+from parsewright.language import LowerCasePattern, WordPattern
 from parsewright.manager import from_plugins
 from parsewright_kit.prose.sentences import STRESSED, VALUE
 
 _FILLERS = rf"(?:[\s:：(（【\[{STRESSED}]|[:fillers articles option_names:])*+"
+# One look that spares a search all its branches inside a word.
+_NOT_IN_WORD = "(?![a-z ](?<=[a-z].))"
 _CLOSERS = r"[\s)\]）】]*+"
 
 
 class Cues:
-    """For a language with no table, each role matches nothing, so only punctuation is left."""
+    """They take `lowered` text. With no table, a role matches nothing and punctuation is left."""
 
     def __init__(self, code: str | None, links: str) -> None:
         def cue(source: str) -> WordPattern:
-            return WordPattern(source, code)
+            return LowerCasePattern(source, code)
 
         # What leads up to a value.
         self.link = cue(
+            rf"{_NOT_IN_WORD}"
             r"(?:(?P<VERDICT>[:choosing:](?: [:topics:])?|(?:[,，]|\A)\s*+[:concluders:][,，]?)"
             r"|(?P<EQUALS>[=≈]|\\approx)|(?P<COPULA>[:copulas:])|(?P<IMPRESSION>[:impressions:])"
             rf"|(?P<VERB>[:{links}:])|(?P<PLACE>[:within:])){_FILLERS}\Z"
@@ -30,11 +33,14 @@ class Cues:
         self.pronoun_subject = cue(r"[:subjects:] ?[:copulas impressions:].*[:articles:]\W*+\Z")
 
         # What keeps it from being asserted.
-        self.clause_break = cue(r"[,;，；、—]| --? |[:contrasts:]|[:and:] [:concluders:]")
+        self.clause_break = cue(
+            rf"[,;，；、—]| --? |{_NOT_IN_WORD}(?:[:contrasts:]|[:and:] [:concluders:])"
+        )
         self.infinitive = cue(r"[:infinitive:] \Z")
         self.hedge = cue("[:hedges rejections:]")
         self.doubt = cue(r"[:negations or because:]|\A\W*+[:conditions concessions:]")
         self.own_voice = cue(
+            rf"{_NOT_IN_WORD}"
             r"(?:\A|[^\w\s]|\d|[^\x00-\u052f]|[:concluders and contrasts fillers:]"
             r"|(?:[:speaker we:](?: \w++){0,3}? [:believing choosing:]|[:showing:])"
             r"(?: [:reasons:])?)\s*+\Z"
@@ -63,7 +69,10 @@ class Cues:
             r"|[:and:] [:subjects articles:])"
         )
         self.new_clause = cue(r" [:subjects speaker:]")
-        self.predicate = cue(rf"{_CLOSERS}(?![A-Z])[:copulas impressions yields and negations:] ")
+        self.predicate = WordPattern(
+            rf"{_CLOSERS}(?![A-Z])[:copulas impressions yields and negations:] ", code
+        )
+        """The only one that takes text in its own case."""
         self.reason = cue("[:reasons because relatives:]")
         self.concluder = cue("[:concluders:]")
         self.contrast = cue("[:contrasts:]")

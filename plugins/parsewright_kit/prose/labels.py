@@ -1,9 +1,10 @@
 """Whether the words of a label make it a marker, and of what weight."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from parsewright.language import WordPattern
+from parsewright.language import LowerCasePattern, lowered, phrases
 from parsewright.manager import on_change
 from parsewright_kit.prose.assertions import is_example, is_own_statement
 from parsewright_kit.prose.languages import languages_of
@@ -13,15 +14,23 @@ TOPIC, ANSWER, FINAL = range(3)
 
 LONGEST_OPENING = 48
 NAME_PARTS = "final overall qualifiers answer verdicts option_names"
-QUALIFIERS = rf"(?:[:articles {NAME_PARTS}:][ '*_]*+)*"
 
-_QUALIFIED = WordPattern(rf"(?<![a-z]){QUALIFIERS}\Z|\Z")
-_OPENS_CLAUSE = WordPattern(r"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:])\W*+\Z")
-_IN_OTHER_LABEL = WordPattern(r"[:answer verdicts scores overall topics:] ?[(（][^)）]*+\Z")
-_FINAL = WordPattern("[:final overall:]")
-_ANSWER = WordPattern("[:answer verdicts scores overall:]")
-_ARTICLE = WordPattern("[:articles qualifiers final overall:]")
-_SPOKEN = WordPattern(
+_REACH = 100
+_QUALIFIER = rf"(?:[:articles {NAME_PARTS}:][ '*]*+)"
+_OPENERS = {"tag": "<", "bracket": "[", "lenticular": "【"}
+
+_LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
+_LINE_OPENING = LowerCasePattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?+{_QUALIFIER}*+")
+# A part's number or letter, as in "Part A:" or "(b)", is no sentence.
+_PART = re.compile(r"[^:：]{0,14}(?:[)\d]|\b[A-Za-z]|\b[IVX]++)[:：]\W*+|\W*+\w{1,3}\)\W*+")
+_QUALIFIED = LowerCasePattern(rf"{_QUALIFIER}++\Z")
+_OPENS_CLAUSE = LowerCasePattern(r"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:])\W*+\Z")
+_IN_OTHER_LABEL = LowerCasePattern(r"[:answer verdicts scores overall topics:] ?[(（][^)）]*+\Z")
+_FINAL = LowerCasePattern("[:final overall:]")
+_REVISION = LowerCasePattern("[:revisions:]")
+_ANSWER = LowerCasePattern("[:answer verdicts scores overall:]")
+_ARTICLE = LowerCasePattern("[:articles qualifiers final overall:]")
+_SPOKEN = LowerCasePattern(
     r"[:answer verdicts:]|[:qualifiers final:] ?[:option_names:]"
     r"|[:final overall:] ?[:scores topics:]"
 )
@@ -31,40 +40,82 @@ class Label(NamedTuple):
     qualifiers: int
     """How many characters before its name belong to it."""
     weight: int
+    opens_line: bool
     language: str | None
+    weight_before_answer: int
+    """A "Final total:" may be a step towards a later answer, and an "Updated total:" is one."""
+    may_be_remark: bool
 
 
-def names_answer(name: str) -> bool:
-    return _ANSWER.search(name) is not None
+def lead_before(text: str, start: int, place: int) -> str:
+    """A short line up to a place, with its line break, or else the last sentence of a long one."""
+    line = text.rfind("\n", start, place) + 1 or start
+    if place - line < LONGEST_OPENING:
+        return "\n" + text[line:place]
+    return _last_sentence(text[place - _REACH if place - line > _REACH else line : place])
+
+
+def _last_sentence(text: str) -> str:
+    return text[_LAST_SENTENCE.match(text).end() :]  # type: ignore[union-attr]
+
+
+def _opens_line(lead: str) -> bool:
+    return lead.startswith("\n") and _LINE_OPENING.fullmatch(lowered(lead), 1) is not None
+
+
+def judge_sign(lead: str) -> bool | None:
+    """Whether a marker that needs no words opens its line. None if it is only an example."""
+    if _opens_line(lead) or _PART.fullmatch(sentence := _last_sentence(lead)):
+        return True
+    return None if is_example(sentence) else False
 
 
 # Models word their labels in few ways.
 @lru_cache(maxsize=1024)
 def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -> Label | None:
-    """`lead` is the sentence before the name, and `kind` a bracket or what else comes after it.
+    """`lead` is what `lead_before` gives for the name, and `kind` what comes after it.
 
     A label is a marker only if all its words are known: "Wrong answer" is none.
     """
-    qualifiers = _QUALIFIED.search(lead, len(lead) - LONGEST_OPENING)[0]  # type: ignore[index]
-    lead, name = lead.removesuffix(qualifiers), qualifiers + name
-    weight, language = ANSWER, None
+    opens_line = kind != "copula" and _opens_line(lead)
+    if kind == "heading" and not opens_line:
+        return None
+    sentence = _last_sentence(lead)
+    qualified = _QUALIFIED.search(lowered(sentence), len(sentence) - LONGEST_OPENING)
+    start = qualified.start() if qualified else len(sentence)
+    lead, whole = sentence[:start], sentence[start:] + name
+    words, language = lowered(whole), None
     if kind == "copula":
-        if not (is_own or _SPOKEN.search(name)):
+        if not _may_be_spoken(lowered(lead), words, is_own=is_own):
             return None
-        if not (_ARTICLE.match(name) or _OPENS_CLAUSE.search(lead)):
-            return None
-        codes = languages_of(lead + name, preferred) or languages_of(name, preferred)
+        codes = languages_of(lead + whole, preferred) or languages_of(whole, preferred)
         language = codes[0] if codes else None
-        counts = name[0].isupper() or is_own_statement(lead, language)
-    elif kind in ("colon", "heading"):
-        weight = ANSWER if is_own or names_answer(name) else TOPIC
-        is_heading = lead.rstrip(" ").endswith(("#", "*"))
-        opens_clause = is_heading if kind == "heading" else _OPENS_CLAUSE.search(lead)
-        counts = bool(opens_clause) and not (is_example(lead) or _IN_OTHER_LABEL.search(lead))
-    else:
-        counts = lead.rstrip("_")[-1:] + kind in ("<>", "[]", "【】") and not is_example(lead)
-    weight = FINAL if _FINAL.search(name) else weight
-    return Label(len(qualifiers), weight, language) if counts else None
+        if not (whole[0].isupper() or is_own_statement(lead, language)):
+            return None
+    elif not _stands_as_label(lead, kind) or is_example(lead):
+        return None
+    names_answer = _ANSWER.search(words) is not None
+    weight = ANSWER if is_own or names_answer or kind not in ("colon", "heading") else TOPIC
+    before_answer = weight
+    if _FINAL.search(words):
+        weight = FINAL
+        before_answer = FINAL if names_answer else TOPIC if _REVISION.search(words) else ANSWER
+    may_be_remark = not is_own and name.lower() in phrases("notes")
+    return Label(len(sentence) - start, weight, opens_line, language, before_answer, may_be_remark)
+
+
+def _may_be_spoken(lead: str, words: str, *, is_own: bool) -> bool:
+    is_known = is_own or _SPOKEN.search(words)
+    return bool(is_known and (_ARTICLE.match(words) or _OPENS_CLAUSE.search(lead)))
+
+
+def _stands_as_label(lead: str, kind: str) -> bool:
+    if kind in _OPENERS:
+        return lead.rstrip("_").endswith(_OPENERS[kind])
+    is_heading = lead.rstrip(" ").endswith(("#", "*"))
+    lead = lowered(lead)
+    opens_clause = is_heading if kind == "heading" else _OPENS_CLAUSE.search(lead)
+    return bool(opens_clause) and not _IN_OTHER_LABEL.search(lead)
 
 
 on_change(judge_label.cache_clear)

@@ -1,11 +1,9 @@
 """Tells which table's language a stretch of text is in."""
 
 import re
-from collections import Counter, defaultdict
-from itertools import chain
 from string import ascii_lowercase
 
-from parsewright.language import language_codes, phrases
+from parsewright.language import language_codes, lowered, phrases
 from parsewright.manager import from_plugins
 from parsewright.phrases import is_spaced
 
@@ -17,13 +15,11 @@ _LEAST_SHARE = 0.25
 
 
 @from_plugins
-def _speakers() -> dict[str, set[str]]:
-    """The languages that have each word."""
-    found = defaultdict(set)
-    for code in language_codes():
-        for word in _WORD.findall(" ".join(phrases("*", code))):
-            found[word].add(code)
-    return dict(found)
+def _vocabulary(code: str | None) -> frozenset[str]:
+    """The words of one language's table, or of all."""
+    if code is None:
+        return frozenset().union(*map(_vocabulary, language_codes()))
+    return frozenset(_WORD.findall(lowered(" ".join(phrases("*", code)))))
 
 
 def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
@@ -32,26 +28,30 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
     `preferred` is the only one if the text gives no sign of another. Beside unknown
     words, a language must know at least `least`.
     """
-    speakers = _speakers()
-    distinct = _words_in(text)
-    spoken = [*filter(None, map(speakers.get, map(str.lower, distinct)))]
+    words = _words_in(text)
+    distinct = set(lowered(words).split())
+    spoken = distinct & _vocabulary(None)
+    if spoken <= _vocabulary(preferred):
+        most, codes = len(spoken), [preferred]
+    else:
+        known = {code: len(spoken & _vocabulary(code)) for code in (preferred, *language_codes())}
+        most = max(known.values())
+        codes = [code for code in known if known[code] == most]
     # Names and variables tell nothing against a language.
-    words = len([word for word in distinct - _VARIABLES if not word[0].isupper()])
-    own = len([codes for codes in spoken if preferred in codes])
-    known = {preferred: own} if own == len(spoken) else Counter(chain.from_iterable(spoken))
-    most = max(known.values(), default=0)
-    if most < words * _LEAST_SHARE or (most < least and words > most + (least < 3)):
-        return []
-    if own == len(spoken):
-        return [preferred]
-    tied = (code for code, count in known.items() if count == most)
-    return sorted(tied, key=lambda code: (code != preferred, code))
+    is_likely = _is_enough(most, len(distinct), least) or _is_enough(
+        most, len(distinct.intersection(words.split()) - _VARIABLES), least
+    )
+    return codes if is_likely else []
 
 
-def _words_in(text: str) -> set[str]:
+def _is_enough(known: int, words: int, least: int) -> bool:
+    return known >= words * _LEAST_SHARE and (known >= least or words <= known + (least < 3))
+
+
+def _words_in(text: str) -> str:
     if text.isascii() and "\\" not in text:
-        return set(text.encode().translate(_ONLY_LETTERS).decode().split())
-    return set(_WORD.findall(text)) - {""}
+        return text.encode().translate(_ONLY_LETTERS).decode()
+    return " ".join(_WORD.findall(text))
 
 
 def is_in_alphabet(word: str, code: str | None) -> bool:

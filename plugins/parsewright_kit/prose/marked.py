@@ -9,8 +9,8 @@ from parsewright.text import retractions
 from parsewright_kit.prose.labels import ANSWER, FINAL, TOPIC
 from parsewright_kit.prose.markers import Marker, Markers
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.slots import LONGEST_VERDICT, Slot, narrow, read_slot
-from parsewright_kit.prose.spelling import Mention, agree, agreed
+from parsewright_kit.prose.slots import LONGEST_VERDICT, narrow, read_slot
+from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 _MOST_MARKERS = 200
 _ANNOUNCES = WordPattern(r"\W*+[:announcing:]")
@@ -18,55 +18,56 @@ _SECOND_THOUGHT = WordPattern(rf"(?=[.!,(—\n。！，]),?{retractions.RETRACTI
 _ONE_LINE = re.compile(r'[*: \r\n`"$\\\]]*+[^\n]*+[*: \r\n`"$\\\]]*+')
 
 
-def read_marked(passage: Passage, label: str | None) -> Mention | None:
-    chosen, wordy = _outranking(passage, Markers(passage, label))
-    for slot in wordy:
-        if _gives_other_verdict(slot, chosen, passage):
-            reason = f"expected {passage.spelling.expected}, found {excerpt(slot.words)}"
-            raise OutputParserException(reason, offset=slot.marker.slot_start)
+def read_marked(passage: Passage) -> Mention | None:
+    chosen, wordy = _outranking(passage)
+    for marker in wordy:
+        if _gives_other_verdict(marker, chosen, passage):
+            reason = f"expected {passage.spelling.expected}, found {excerpt(marker.content)}"
+            raise OutputParserException(reason, offset=marker.slot_start)
     if not chosen:
         return None
-    if chosen[0].objection:
-        raise chosen[0].objection
-    if len(chosen) == 1:
-        return chosen[0].mention
-    return agreed([slot.mention for slot in reversed(chosen) if slot.mention])
+    if isinstance(last := chosen[0].content, Objection):
+        raise last
+    if len(chosen) == 1 and isinstance(last, Mention):
+        return last
+    return agreed([each.content for each in chosen[::-1] if isinstance(each.content, Mention)])
 
 
-def _outranking(passage: Passage, markers: Markers) -> tuple[list[Slot], list[Slot]]:
-    """From the last: the slots that count, and those with only words. The outranked go unread."""
-    chosen: list[Slot] = []
-    wordy: list[Slot] = []
+def _outranking(passage: Passage) -> tuple[list[Marker], list[Marker]]:
+    """From the last: those that count, and those with only words. The outranked go unread."""
+    chosen: list[Marker] = []
+    wordy: list[Marker] = []
     seen: set[str] = set()
-    last = None
-    while marker := markers.previous():
+    last, markers = None, Markers()
+    for marker in markers.of(passage):
         if marker.weight == TOPIC and _is_working(passage, marker):
             continue
         if marker.slot_end - marker.slot_start > passage.spelling.longest:
             narrow(passage, marker)
         if (last or wordy) and _is_repeat(passage, marker, seen):
             continue
-        slot = read_slot(passage, marker)
-        if not (slot.mention or slot.objection):
-            wordy.append(slot)
+        marker.content = read_slot(passage, marker)
+        if type(marker.content) is str:
+            wordy.append(marker)
         elif last is None:
-            last, chosen, markers.least = marker, [slot], marker.weight
+            last, chosen, markers.least = marker, [marker], marker.weight
             if marker.opens_line and marker.weight > TOPIC:
                 markers.must_open_line = _is_last_line(passage, marker)
-        elif _adds_nothing(slot, chosen[0]) or _is_taken_back(marker, last, passage.text):
+        elif _adds_nothing(marker, chosen[0]) or _is_taken_back(marker, last, passage.text):
             continue
         elif marker.weight > markers.least:
             # A topic on the last line is a rival to all but a final answer.
             stays = marker.weight < FINAL and _is_last_line(passage, last)
-            chosen, markers.least = [*chosen[:stays], slot], marker.weight
+            chosen, markers.least = [*chosen[:stays], marker], marker.weight
         else:
-            chosen.append(slot)
+            chosen.append(marker)
     return chosen, wordy
 
 
-def _adds_nothing(slot: Slot, later: Slot) -> bool:
-    is_same = slot.mention and later.mention and agree(slot.mention, later.mention)
-    return bool(is_same) and slot.marker.weight == later.marker.weight
+def _adds_nothing(marker: Marker, later: Marker) -> bool:
+    first, second = marker.content, later.content
+    is_same = isinstance(first, Mention) and isinstance(second, Mention) and agree(first, second)
+    return is_same and marker.weight == later.weight
 
 
 def _is_working(passage: Passage, marker: Marker) -> bool:
@@ -99,9 +100,9 @@ def _is_taken_back(marker: Marker, last: Marker, text: str) -> bool:
     return _SECOND_THOUGHT.search(text, start, min(start + 2000, last.slot_end)) is not None
 
 
-def _gives_other_verdict(slot: Slot, chosen: list[Slot], passage: Passage) -> bool:
+def _gives_other_verdict(marker: Marker, chosen: list[Marker], passage: Passage) -> bool:
     """Whether a marker gives a few words that are no value, and nothing outranks it."""
-    marker, words = slot.marker, slot.words
+    words = str(marker.content)
     if not 0 < len(words.split()) <= LONGEST_VERDICT or len(words) > 30 or _ANNOUNCES.match(words):
         return False
     # Among options, "Tone: 4/5" scores something else.
@@ -112,7 +113,7 @@ def _gives_other_verdict(slot: Slot, chosen: list[Slot], passage: Passage) -> bo
     if not chosen:
         is_at_edge = _is_last_line(passage, marker) or _is_first_line(passage, marker)
         return is_at_edge or not marker.is_spoken
-    winner = chosen[0].marker
+    winner = chosen[0]
     is_labelled = marker.weight == FINAL or (marker.opens_line and not marker.is_closed)
     is_as_strong = marker.weight >= max(winner.weight, ANSWER)
     return is_labelled and is_as_strong and marker.start > winner.start

@@ -1,33 +1,29 @@
 """Finds the markers that announce an answer: tags, boxes and labels."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from parsewright.language import WordPattern, ends_with, phrases
-from parsewright.manager import from_plugins
-from parsewright_kit.prose.assertions import is_example
 from parsewright_kit.prose.labels import (
     ANSWER,
-    FINAL,
     LONGEST_OPENING,
-    NAME_PARTS,
-    QUALIFIERS,
     TOPIC,
     judge_label,
-    names_answer,
+    judge_sign,
+    lead_before,
 )
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.search import WordSearch
+from parsewright_kit.prose.search import Hit
+from parsewright_kit.prose.spelling import Mention, Objection
 
-_REACH = 100
 _LONGEST_NAME = 28
 _LONGEST_SLOT = 400
 
 _BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"
 _OPEN_BOX = re.compile(rf"\\boxed\{{{_BRACES}*+(?:\{{[^{{}}]*+)?\Z")
 # These need no words, and hold their whole slot.
-_SIGNS = ("\\boxed", "\\fbox", "[[", "####", "\nA: ")
-_WORDLESS = (
+_WORDLESS = re.compile(
     rf"\\(?:boxed|fbox)\s*+\{{(?P<box>{_BRACES}{{0,400}}+)\}}"
     r"|\[\[(?P<brackets>[^\[\]\n]{1,80}+)\]\]"
     r"|####[ \t]++(?=[-$\d]\S*+[ \t\r]*+(?m:$))(?P<hashes>\S++)"
@@ -37,18 +33,8 @@ _WORDLESS = (
 _TERM_BEFORE = re.compile(r"(?:[-−^/\d]|[+×] ?|\\(?:cdot|times|sqrt|frac|pm)[ {]?)\Z")
 _TERM_AFTER = re.compile(r" ?(?:[+×] ?\w++|\^\{?\d|/\d++|\\(?:pi|cdot|times|sqrt|frac)\b)")
 
-_ANSWERS = "answer verdicts scores"
-_CONNECTOR = (
-    r"(?:(?P<closer>[>\]】])[*:：]*+"
-    r"|(?P<heading>[*_ \r]*+(?=\n))"
-    r"|(?: [:about:](?: [\w'’-]++){1,12}?)??(?: ?[(（][^()（）\n]{1,40}[)）])?[*_\"']*+"
-    r"(?: ?(?P<colon>[:：]|=(?!=)| [-–—] )|,?+ ?+(?P<copula>[:copulas topic_marks:])))"
-)
-_LINE_OPENING = WordPattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?{QUALIFIERS}")
-_LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
+_TWO_LINES = re.compile(r"[^\n]*+\W*+[^\n]*+\W*+")
 _WORDS_ON_LINE = re.compile(r"\s*+[^\n]{0,400}?[^\W\d_]")
-# A part's number or letter, as in "Part A:" or "(b)", is no sentence.
-_PART = re.compile(r"[^:：]{0,14}(?:[)\d]|\b[A-Za-z]|\b[IVX]++)[:：]\W*+|\W*+\w{1,3}\)\W*+")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 
@@ -59,137 +45,121 @@ class Marker:
     slot_end: int
     weight: int
     opens_line: bool
-    is_closed: bool = False
-    """Whether the slot ends where its span does. Otherwise it ends with its sentence."""
     is_spoken: bool = False
     """Whether it is words of a sentence, such as "the answer is"."""
     language: str | None = None
     """That of its sentence, if it is spoken."""
+    is_closed: bool = False
+    """Whether the slot ends where its span does. Otherwise it ends with its sentence."""
+    content: Mention | Objection | str = ""
+    """What its slot was found to hold: a value, an objection to one, or only words."""
 
 
-class _Names:
-    """The usual labels and signs, or else only a parser's own label."""
-
-    def __init__(self, own: str | None) -> None:
-        self.is_own = own is not None
-        if own is None:
-            name, signs = f"[:{_ANSWERS} overall option_names topics:]", f"|{_WORDLESS}"
-            others = [phrases(role) for role in ("overall", "final", "option_names", "topics")]
-            self.search = WordSearch([*phrases(_ANSWERS), *_SIGNS], *others)
-        else:
-            name, signs = r"(?<![^\W_])" * own.isascii() + f"(?i:{re.escape(own)})", ""
-            self.search = WordSearch([own], (), (), (), ())
-        label = rf"(?<!</)(?P<name>{name}(?: ?+[:{NAME_PARTS}:]){{0,2}}+){_CONNECTOR}"
-        self.match = WordPattern(label + signs).match
-        self.answers, overall, self.final, self.options, _ = self.search.groups
-        self.strong, self.weighty = self.answers | overall, self.final | overall
-
-
-_names = from_plugins(_Names)
-
-
+@dataclass(slots=True)
 class Markers:
     """A passage's markers from the last, less those that the later ones outrank."""
 
-    __slots__ = ("_end", "_hits", "_names", "_passage", "least", "must_open_line")
+    least: int = TOPIC
+    must_open_line: bool = False
 
-    def __init__(self, passage: Passage, label: str | None) -> None:
-        self._passage, self._end = passage, passage.end
-        self._names = _names(label)
-        self._hits = self._names.search.hits(passage.text, passage.start, passage.end)
-        self.least = TOPIC
-        self.must_open_line = False
-
-    def previous(self) -> Marker | None:
-        following = -1
-        while self._hits:
-            opener, place, _ = self._hits.pop()
-            is_skipped = (
-                place >= self._end
-                or opener in self._names.final
-                or (self.least > TOPIC and not self._may_count(opener, place, following))
-            )
+    def of(self, passage: Passage) -> Iterator[Marker]:
+        text, end, landmarks = passage.text, passage.end, passage.landmarks
+        hits, opener = passage.hits.copy(), -1
+        while hits:
             following = opener
-            if is_skipped or not (marker := self._at(opener, place)):
+            opener, place, _ = hits.pop()
+            # Glances that spare most words a reading.
+            if opener in landmarks.weak:
+                if not (
+                    text[place - 1] in "<[【_"
+                    or following in landmarks.final
+                    or (
+                        hits
+                        and hits[-1][0] in landmarks.weighty
+                        and place - hits[-1][1] < _LONGEST_NAME
+                    )
+                    or (self.least == TOPIC and _may_be_topic(passage, place))
+                    or (
+                        opener in landmarks.options
+                        and not self.must_open_line
+                        and _is_qualified(text, place)
+                    )
+                ):
+                    continue
+            elif opener not in landmarks.strong:
                 continue
-            self._end = marker.start
-            if marker.is_spoken and self._hits:
-                marker = self._with_outer(marker)
+            if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
+                continue
+            if place >= end or (marker := self._at(passage, opener, place)) is None:
+                continue
+            if marker.is_spoken and hits and marker.start - hits[-1][1] < LONGEST_OPENING:
+                marker = self._with_outer(passage, marker, hits)
+            end = marker.start
             if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
-                return marker
-        return None
+                yield marker
 
-    def _may_count(self, opener: int, place: int, following: int) -> bool:
-        """A glance that spares most words a reading, once a topic can no longer count."""
-        text, names = self._passage.text, self._names
-        if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
-            return False
-        if opener in names.strong or following in names.weighty or text[place - 1] in "<[【_":
-            return True
-        follows_final = self._hits and self._hits[-1][0] in names.weighty
-        return bool(follows_final or opener in names.options) and _is_qualified(text, place)
-
-    def _with_outer(self, inner: Marker) -> Marker:
+    def _with_outer(self, passage: Passage, inner: Marker, hits: list[Hit]) -> Marker:
         """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
         outer = None
         # The words of the inner label may be hits too.
-        for opener, place, _ in reversed(self._hits[-4:]):
-            if 0 < inner.start - place < LONGEST_OPENING and opener not in self._names.final:
-                outer = self._at(opener, place)
+        for opener, place, _ in hits[:-5:-1]:
+            if 0 < inner.start - place < LONGEST_OPENING and opener in passage.landmarks.markers:
+                outer = self._at(passage, opener, place)
                 break
         if not outer or outer.is_closed:
             return inner
-        if not _NO_WORDS.fullmatch(self._passage.text, outer.slot_start, inner.start):
+        if not _NO_WORDS.fullmatch(passage.text, outer.slot_start, inner.start):
             return inner
-        self._end, outer.weight = outer.start, max(outer.weight, inner.weight)
+        outer.weight = max(outer.weight, inner.weight)
         outer.slot_start, outer.slot_end = inner.slot_start, inner.slot_end
         return outer
 
-    def _at(self, opener: int, place: int) -> Marker | None:
-        passage, text, names = self._passage, self._passage.text, self._names
-        if (found := names.match(text, place, passage.end)) is None:
+    def _at(self, passage: Passage, opener: int, place: int) -> Marker | None:
+        text, last, landmarks = passage.text, passage.end, passage.landmarks
+        if opener in landmarks.signs:
+            return _wordless(passage, place)
+        if text[place - 1] == "/" and text[place - 2] == "<":
             return None
-        kind, name, end = found.lastgroup or "", found["name"], found.end()
-        if not name:
-            return _wordless(found, kind, passage)
+        if (found := landmarks.label.match(text, place, last)) is None:
+            return None
+        kind, end = found.lastgroup, found.end()
         is_spoken = kind == "copula"
-        if is_spoken and opener not in names.answers and not _is_qualified(text, place):
+        if is_spoken and opener not in landmarks.answers and not _is_qualified(text, place):
             return None
-        opens_line = not is_spoken and _opens_line(text, place)
-        if (kind == "heading" and not opens_line) or (
-            not names.is_own and _is_remark(found, passage)
-        ):
+        lead = lead_before(text, passage.start, place)
+        if (label := judge_label(lead, found[1], kind, landmarks.is_own, passage.language)) is None:
             return None
-        lead, kind = _sentence_before(passage, place), found["closer"] or kind
-        if not (label := judge_label(lead, name, kind, names.is_own, passage.language)):
+        qualifiers, weight, opens_line, language, weight_before_answer, may_be_remark = label
+        if may_be_remark and _is_remark(found, passage):
             return None
-        qualifiers, weight, language = label
-        # "Updated total:" replaces what came before it, but may be a step towards a later answer.
-        if weight == FINAL and self.least == ANSWER and not names_answer(name):
-            weight = ANSWER
-        start, slot_end = place - qualifiers, min(passage.end, end + _LONGEST_SLOT)
-        if kind == ">" and (closing_tag := text.find("</", end, slot_end)) >= 0:
-            return Marker(start, end, closing_tag, weight, opens_line, is_closed=True)
-        return Marker(
-            start, end, slot_end, weight, opens_line, is_spoken=is_spoken, language=language
-        )
+        if self.least == ANSWER:
+            weight = weight_before_answer
+        slot_end = last if last - end < _LONGEST_SLOT else end + _LONGEST_SLOT
+        marker = Marker(place - qualifiers, end, slot_end, weight, opens_line, is_spoken, language)
+        if kind == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
+            marker.slot_end, marker.is_closed = closing_tag, True
+        return marker
 
 
-def _wordless(found: re.Match[str], kind: str, passage: Passage) -> Marker | None:
-    start = found.start()
+def _may_be_topic(passage: Passage, place: int) -> bool:
+    """Amid the working, "Total:" is a step."""
+    text = passage.text
+    return (
+        not passage.spelling.is_worked_out
+        or text.find("\n", passage.start, place) < 0
+        or _TWO_LINES.fullmatch(text, place, passage.end) is not None
+    )
+
+
+def _wordless(passage: Passage, start: int) -> Marker | None:
+    if (found := _WORDLESS.match(passage.text, start, passage.end)) is None:
+        return None
+    kind = found.lastgroup or ""
     if kind == "closing_a":
         return Marker(start + 1, *found.span(kind), TOPIC, opens_line=True)
-    lead = _sentence_before(passage, start)
-    opens_line = _opens_line(passage.text, start) or _PART.fullmatch(lead) is not None
-    if not opens_line and is_example(lead):
-        return None
+    opens_line = judge_sign(lead_before(passage.text, passage.start, start))
     slot = _with_expression(found) if kind == "box" else found.span(kind)
-    return Marker(start, *slot, ANSWER, opens_line, is_closed=True)
-
-
-def _sentence_before(passage: Passage, place: int) -> str:
-    before = _LAST_SENTENCE.match(passage.text, max(passage.start, place - _REACH), place)
-    return passage.text[before.end() : place]  # type: ignore[union-attr]
+    return None if opens_line is None else Marker(start, *slot, ANSWER, opens_line, is_closed=True)
 
 
 def _with_expression(box: re.Match[str]) -> tuple[int, int]:
@@ -200,23 +170,16 @@ def _with_expression(box: re.Match[str]) -> tuple[int, int]:
 
 
 def is_cut_in_box(text: str) -> bool:
-    return "\\boxed{" in (end := text[-_LONGEST_SLOT:]) and _OPEN_BOX.search(end) is not None
+    return _OPEN_BOX.search(text, len(text) - _LONGEST_SLOT) is not None
 
 
 def _is_remark(label: re.Match[str], passage: Passage) -> bool:
     """A "Note:" gives a score in French, but in English the words after it are a remark."""
-    word = label["name"].lower()
-    if word not in phrases("notes") or not _WORDS_ON_LINE.match(label.string, label.end()):
-        return False
-    return not any(
-        word in phrases("scores", code) for code in passage.languages_at(label.end())[:1]
+    name, end = label[1], label.end()
+    return _WORDS_ON_LINE.match(passage.text, end) is not None and not any(
+        name.lower() in phrases("scores", code) for code in passage.languages_at(end)[:1]
     )
 
 
 def _is_qualified(text: str, start: int) -> bool:
     return ends_with(text[max(0, start - _LONGEST_NAME) : start], "qualifiers final overall")
-
-
-def _opens_line(text: str, start: int) -> bool:
-    line = text.rfind("\n", 0, start) + 1
-    return start - line < LONGEST_OPENING and bool(_LINE_OPENING.fullmatch(text, line, start))

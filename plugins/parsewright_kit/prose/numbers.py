@@ -1,40 +1,47 @@
 """How numbers are written: in digits, in LaTeX, as a score or as a word."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect
 from decimal import Context, Decimal, Inexact
+from operator import attrgetter
 
 from parsewright import AmbiguousReplyError, OutputParserException
 from parsewright.errors import excerpt
-from parsewright.language import WordPattern, meanings, phrases
+from parsewright.language import LowerCasePattern, WordPattern, meanings, phrases
 from parsewright.limits import MAX_DIGITS
 from parsewright_kit.prose.languages import languages_of
+from parsewright_kit.prose.search import BREAK, after_break
 from parsewright_kit.prose.spelling import Mention, Spelling
 
 # What parts thousands and can be nothing else.
 _THIN = r"(?:\\,|\\ |,\\!|\{,\}|[\u00a0\u2009\u202f'’])"
 # A calculator's note and a citation.
 _PASSED_OVER = r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]"
+# `re` passes over an alternative at a glance, but must try what is optional.
 _IN_DIGITS = (
-    r"(?:(?<![\w)\]}%])(?P<sign>[-−–])(?=[\\$€£¥\d.]))?+(?P<currency>\\?[$€£¥])?+"
+    r"(?>(?P<sign>[-−–])(?<![\w)\]}%].)(?=[\\$€£¥\d.])|)(?>(?P<currency>[$€£¥]|\\[$€£¥])|)"
     r"(?:\\[dt]?frac\{(?P<top>-?\d{1,30})\}\{(?P<bottom>\d{1,30})\}"
     rf"|(?<![A-Za-z\d_.^])(?P<digits>\d++(?:(?:{_THIN}\s?| )\d{{3}}(?!\d))*+(?:[.,]\d++)*+|\.\d++)"
-    r"(?P<power>[eE][-+]?\d{1,3}(?!\d))?"
-    r"(?:(?P<over>\*{0,2} ?(?:/|[:out_of:]) ?)(?P<scale>\d{1,3})(?![/\d]|[.,]\d))?"
-    r"(?P<percent> ?(?:\\?[%％]|[:percent:]))?)(?P<degrees>\^\{?\\circ\}?|°)?"
+    r"(?P<power>[eE][-+]?\d{1,3}(?!\d)|)"
+    r"(?:(?P<over>\*{0,2}+ ?+(?:/|[:out_of:]) ?)(?P<scale>\d{1,3})(?![/\d]|[.,]\d)|)"
+    r"(?P<percent> ?+(?:\\?[%％]|[:percent:])|))(?:\^\{?\\circ\}?|°|)"
 )
-_IN_WORDS = r"[:counters:] \d++(?=[:.])|(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+_STARTS = r"-−–\\$€£¥\d.<\["
+# It passes over words by itself, which is several times as quick as a search.
 _NUMBER = WordPattern(
-    rf"(?=[-−–\\$€£¥\d.<\[])(?:{_PASSED_OVER}|{_IN_DIGITS})|(?<![A-Za-z])(?! )(?:{_IN_WORDS})"
+    rf"(?:[^{_STARTS}]++|\.(?!\d))*+(?:{_PASSED_OVER}|(?P<number>{_IN_DIGITS})|.|\Z)"
 )
+_IN_WORDS = LowerCasePattern(rf"{BREAK}(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?")
+_COUNTER = WordPattern(r"[:counters:] \Z")
+_LONGEST_COUNTER = 12
 _THIN_GROUPS = re.compile(rf"{_THIN}\s?")
 _MARK = re.compile("[.,]")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark in ".,"}
 _CHANGES_IT = WordPattern(
-    r"(?![:units:])[A-Za-z]|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
+    r"(?=[A-Za-z])(?![:units:])|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
     r"| ?[¼-¾⅐-⅞]|[*\s-]*+(?!(?=[^\0-\x7f])[:units:])[:multipliers:]"
+    r"|(?P<letter> ?[:short_multipliers:])(?![/^²³$-])"
 )
-_SHORT_MULTIPLIER = WordPattern(" ?[:short_multipliers:](?![/^²³$-])")
 _RATES = WordPattern("[:scores overall rating:]")
 _USUAL_SCALES = ("5", "10", "100")
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,300})(?:\.(?:\d{1,2}|\d{4,300}))?", re.ASCII)
@@ -56,36 +63,46 @@ class Numbers(Spelling):
     def exact(self, text: str) -> Mention | None:
         return Mention(0, 0, Decimal(text)) if _PLAIN.fullmatch(text) else None
 
-    def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:
-        for found in _NUMBER.finditer(text, start, end):
-            if found["word"]:
-                yield from _in_words(found)
-            elif found["digits"] or found["top"]:
-                mention = Mention(*found.span())
-                try:
-                    mention.value = self._value(found, language)
-                except _Unreadable as reason:
-                    said = f"expected {self.expected}, found {excerpt(found[0])}: {reason}"
-                    mention.error = AmbiguousReplyError(said)
-                yield mention
+    def mentions(self, text: str, start: int, end: int, language: str) -> list[Mention]:
+        mentions = [
+            self._in_digits(found, language)
+            for found in _NUMBER.finditer(text, start, end)
+            if found.lastindex and not _is_counted(found, start)
+        ]
+        for found in _IN_WORDS.finditer(after_break(text, start, end)):
+            _insert(mentions, _in_words(found, text, start))
+        return mentions
+
+    def _in_digits(self, found: re.Match[str], language: str) -> Mention:
+        start, end = found.span(1)
+        try:
+            return Mention(start, end, self._value(found, language))
+        except _Unreadable as reason:
+            said = f"expected {self.expected}, found {excerpt(found[1])}: {reason}"
+            return Mention(start, end, error=AmbiguousReplyError(said))
 
     def _value(self, found: re.Match[str], language: str) -> Decimal:
-        if _CHANGES_IT.match(found.string, found.end()) or _is_abbreviated(found):
+        _, sign, currency, top, bottom, digits, power, _, scale, percent = found.groups("")
+        change = _CHANGES_IT.match(found.string, found.end())
+        # In "$4 m" and "4M", the letter is no unit.
+        if change and (currency or not change["letter"] or change["letter"][0].isupper()):
             raise _Unreadable("what follows it changes it")
-        if found["top"]:
-            number = _quotient(found["top"], found["bottom"])
-        elif len(found["digits"]) > MAX_DIGITS:
+        if top:
+            number = _quotient(top, bottom)
+        elif len(digits) > MAX_DIGITS:
             raise _Unreadable(f"it is past the limit of {MAX_DIGITS:,} digits")
         else:
-            number = Decimal(_plain_digits(found, language) + (found["power"] or ""))
-        if found["percent"] and not self._integer:
+            number = Decimal(
+                (digits if digits.isdecimal() else _plain_digits(found, language)) + power
+            )
+        if percent and not self._integer:
             raise _Unreadable("a percentage may mean that many, or that many hundredths")
-        if found["scale"] and not (0 <= number <= int(found["scale"]) and self._is_score(found)):
+        if scale and not (0 <= number <= int(scale) and self._is_score(found)):
             raise _Unreadable("it may be a score or a fraction")
-        return number.copy_negate() if found["sign"] else number
+        return number.copy_negate() if sign else number
 
     def _is_score(self, found: re.Match[str]) -> bool:
-        before = found.string[max(0, found.start() - 60) : found.start()]
+        before = found.string[max(0, found.start(1) - 60) : found.start(1)]
         if self._top_score is not None:
             return int(found["scale"]) == self._top_score
         is_usual = found["scale"] in _USUAL_SCALES
@@ -100,28 +117,42 @@ class _Unreadable(Exception):
     pass
 
 
-def _is_abbreviated(found: re.Match[str]) -> bool:
-    """In "$4 m" and "4M", the letter is no unit."""
-    letter = _SHORT_MULTIPLIER.match(found.string, found.end())
-    return bool(letter and (found["currency"] or letter[0][0].isupper()))
+def _is_counted(found: re.Match[str], first: int) -> bool:
+    """As in "Step 2:"."""
+    text, (start, end) = found.string, found.span(1)
+    return (
+        text[end : end + 1] in ":."
+        and text[start - 2 : start - 1].isalpha()
+        and end < found.endpos
+        and found[1].replace(".", "").isdecimal()
+        and _COUNTER.search(text, max(first, start - _LONGEST_COUNTER), start) is not None
+    )
 
 
-def _in_words(found: re.Match[str]) -> Iterator[Mention]:
-    text, word = found.string, found["word"].lower()
+def _insert(mentions: list[Mention], word: Mention | None) -> None:
+    """A word may be part of a number in digits, as in "5 pour cent"."""
+    if word:
+        index = bisect(mentions, word.start, key=attrgetter("start"))
+        if not index or mentions[index - 1].end <= word.start:
+            mentions.insert(index, word)
+
+
+def _in_words(found: re.Match[str], text: str, offset: int) -> Mention | None:
+    word, start, end = found["word"], offset + found.start(), offset + found.end() - 1
     is_in_a_word = not word.isascii() and any(
-        text[at : at + 1].isalpha() for at in (found.start() - 1, found.end())
+        text[at : at + 1].isalpha() for at in (start - 1, end)
     )
     if is_in_a_word and len(word) < 3:
-        return
+        return None
     values = [
-        int(meanings("numbers").get(each.lower(), -1))
+        int(meanings("numbers").get(each, -1))
         for each in found.group("word", "second_word")
         if each
     ]
-    mention = Mention(*found.span(), Decimal(sum(values)), is_faint=True)
+    mention = Mention(start, end, Decimal(sum(values)), is_faint=True)
     if -1 in values or (values[1:] and not (values[0] >= 20 and 0 < values[1] < 10)):
-        mention.error = OutputParserException(f"expected digits, found {excerpt(found[0])}")
-    yield mention
+        mention.error = OutputParserException(f"expected digits, found {excerpt(text[start:end])}")
+    return mention
 
 
 def _quotient(top: str, bottom: str) -> Decimal:
@@ -134,8 +165,7 @@ def _quotient(top: str, bottom: str) -> Decimal:
 
 def _plain_digits(found: re.Match[str], language: str) -> str:
     """The digits with a point for their decimal mark, and no other mark."""
-    digits = found["digits"]
-    if digits.isdecimal() or (digits := _THIN_GROUPS.sub("", digits)).isdecimal():
+    if (digits := _THIN_GROUPS.sub("", found["digits"])).isdecimal():
         return digits
     if " " in digits:
         # Where a comma is the decimal mark, a plain space parts thousands.
@@ -166,7 +196,7 @@ def _decimal_marks(found: re.Match[str], language: str, mark: str) -> set[str]:
     """Those of the language around a number or, if it has no words around it, of the parser."""
     # Most languages with no table write "1.500" for 1500, so a point takes more evidence.
     codes = languages_of(
-        found.string[max(0, found.start() - 150) : found.end() + 50],
+        found.string[max(0, found.start(1) - 150) : found.end() + 50],
         language,
         least=3 if mark == "." else 2,
     )

@@ -3,17 +3,18 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Final
 
 from parsewright import AmbiguousReplyError, OutputParserException
 from parsewright.errors import excerpt
-from parsewright.language import WordPattern, phrases
+from parsewright.language import WordPattern, lowered, phrases
 from parsewright.manager import from_plugins
 from parsewright.phrases import is_spaced
 from parsewright.text import has_marker, unwrap
 from parsewright_kit.prose.numbers import Numbers
+from parsewright_kit.prose.search import BREAK, after_break
 from parsewright_kit.prose.spelling import Mention, Spelling
 
 _SHOWN = 12
@@ -23,9 +24,10 @@ _LETTER = r"[^\W\d_]"
 # A sign ("A-", "-1") or a dash between digits ("1-2") is part of the name.
 _SEPARATOR = re.compile(rf"(?<={_LETTER})[\s_-]++(?=[^\W_])|(?<=\d)[\s_-]++(?={_LETTER})")
 _WORD_BREAK = re.compile(rf"{_SEPARATOR.pattern}|(?<=[a-z])(?=[A-Z])")
-_GAP = r"(?:[ _-]|\\_)?"
+_GAP = r"(?:[ *-]|\\\*)?"
 _STEP = re.compile(rf"{re.escape(_GAP)}|.", re.DOTALL)
 _GOES_ON = re.compile(r"[+#%]|[-−](?![\s-])|[-−]\Z|(?:[_'’]|\\_)[^\W_]|(?<=\d)[.,:]\d")
+_BRACKETS = frozenset(["()", "（）", "(）", "（)"])
 _HEADING_MARK = re.compile(r"[)）]|(?:[.:：．]|、(?! ?[A-Z](?!\w)))(?=[ \t]*+[^\s\\$*])")
 _BESIDE_HEADING = re.compile(r"[\s*,:：.)(–—-]*+")
 
@@ -83,8 +85,10 @@ class Options(Spelling):
         self._numbers = Numbers(integer=all("." not in name for name in self.names))
 
     def exact(self, text: str) -> Mention | None:
+        if text in self._exact:
+            return Mention(0, 0, self._exact[text])
         index = self._find(text)
-        return None if index is None else Mention(0, 0, index, is_faint=text not in self._exact)
+        return None if index is None else Mention(0, 0, index, is_faint=True)
 
     def is_complete(self, text: str) -> bool:
         return text in self._exact and sum(name.startswith(text) for name in self._exact) == 1
@@ -105,26 +109,33 @@ class Options(Spelling):
             if (found := self.exact(reply.strip()) or self.exact(unwrap(reply)))
         }
 
-    def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:
+    def mentions(self, text: str, start: int, end: int, language: str) -> list[Mention]:
         if self.is_worked_out:
-            yield from map(self._as_option, self._numbers.mentions(text, start, end, language))
-            return
-        held = None
-        for found in self._pattern.finditer(text, start, end):
-            if (mention := self._mention(found, start, end)) is None:
+            return [*map(self._as_option, self._numbers.mentions(text, start, end, language))]
+        mentions, stretch, position = [], text[start:end], 0
+        for found in self._pattern.finditer(after_break(text, start, end)):
+            if (place := found.start()) >= position:
+                position = found.end(1) - 1
+                if mention := self._mention(stretch, place, position):
+                    position = mention.end
+                    mention.start += start
+                    mention.end += start
+                    mentions.append(mention)
+        return self._with_descriptions_joined(mentions, text) if self._descriptions else mentions
+
+    def _with_descriptions_joined(self, mentions: list[Mention], text: str) -> list[Mention]:
+        joined = mentions[:1]
+        for mention in mentions[1:]:
+            held = joined[-1]
+            is_text = fold(text[mention.start : mention.end]) in self._descriptions
+            if not (is_text and _BESIDE_HEADING.fullmatch(text, held.end, mention.start)):
+                joined.append(mention)
                 continue
-            is_text = held and self._descriptions and fold(found[0]) in self._descriptions
-            if held and is_text and _BESIDE_HEADING.fullmatch(text, held.end, mention.start):
-                held.end = mention.end
-                if held.value != mention.value:
-                    reason = f"{excerpt(text[held.start : held.end])} joins two different options"
-                    held.error = AmbiguousReplyError(reason)
-            elif not held or mention.start >= held.end:
-                if held:
-                    yield held
-                held = mention
-        if held:
-            yield held
+            held.end = mention.end
+            if held.value != mention.value:
+                reason = f"{excerpt(text[held.start : held.end])} joins two different options"
+                held.error = AmbiguousReplyError(reason)
+        return joined
 
     def _as_option(self, number: Mention) -> Mention:
         if not number.error:
@@ -143,16 +154,18 @@ class Options(Spelling):
         alike = self._folded.get(fold(name), ())
         return next(iter(alike)) if len(alike) == 1 else None
 
-    def _mention(self, found: re.Match[str], first: int, last: int) -> Mention | None:
-        text, name, (start, end) = found.string, found[0], found.span()
-        before, after = text[max(first, start - 12) : start], text[end : min(last, end + 40)]
-        is_letter = len(name) == 1 and is_spaced(name)
+    def _mention(self, text: str, start: int, end: int) -> Mention | None:
+        name, around = text[start:end], text[start - 1 : start] + text[end : end + 1]
+        is_letter = end - start == 1 and is_spaced(name)
+        if is_letter and around in _BRACKETS and (index := self._find(name)) is not None:
+            return Mention(start - 1, end + 1, index, is_heading=True)
+        before, after = text[max(0, start - 12) : start], text[end : end + 40]
         # Inside a sentence, a letter in another case is a word or a variable.
         if is_letter and name not in self._exact and _is_among_words(before, after):
             return None
-        if not _stands_apart(before, name, after) or (index := self._find(name)) is None:
+        if not _stands_apart(before, name, after) or _is_grammar(name.lower(), after):
             return None
-        if name.lower() in phrases("speaker negations articles") and _is_grammar(name, after):
+        if (index := self._find(name)) is None:
             return None
         if is_letter:
             return _letter(Mention(start, end, index), before, after)
@@ -167,9 +180,9 @@ class Options(Spelling):
             unicodedata.normalize(form, name) for name in self._spellings for form in _FORMS
         }:
             node = tree
-            for step in [*_STEP.findall(_GAP.join(_WORD_BREAK.split(name)).lower()), ""]:
+            for step in [*_STEP.findall(_GAP.join(map(lowered, _WORD_BREAK.split(name)))), ""]:
                 node = node.setdefault(step, {})
-        return re.compile(f"(?<![A-Za-z]){_branches(tree)}(?:(?<![A-Za-z])|(?![A-Za-z]))", re.I)
+        return re.compile(f"{BREAK}(?=({_branches(tree)})(?:(?![a-z])|(?<![a-z])))")
 
 
 def _branches(tree: dict[str, Any]) -> str:
@@ -183,13 +196,11 @@ def _branches(tree: dict[str, Any]) -> str:
 
 
 def _step(step: str) -> str:
-    return _GAP if step == _GAP.lower() else "['’]" if step == "'" else re.escape(step)
+    return _GAP if step == _GAP else "['’]" if step == "'" else re.escape(step)
 
 
 def _letter(mention: Mention, before: str, after: str) -> Mention:
-    if before.endswith(("(", "（")) and after.startswith((")", "）")):
-        mention.start, mention.end, mention.is_heading = mention.start - 1, mention.end + 1, True
-    elif mark := _HEADING_MARK.match(after):
+    if mark := _HEADING_MARK.match(after):
         is_stop = mark[0] == "." and before.strip(" *\n#")[-1:].isalpha()
         mention.end, mention.is_heading = mention.end + (not is_stop), not is_stop
     return mention
@@ -216,12 +227,13 @@ def _stands_apart(before: str, name: str, after: str) -> bool:
     )
 
 
-def _is_grammar(name: str, after: str) -> bool:
-    if name.lower() in phrases("speaker"):
+def _is_grammar(word: str, after: str) -> bool:
+    if word not in phrases("speaker negations articles"):
+        return False
+    if word in phrases("speaker"):
         return _PRONOUN_FOLLOWS.match(after) is not None
-    if name.lower() in phrases("negations") and _VERB_FOLLOWS.match(after):
-        return True
-    return name.lower() in phrases("articles negations") and _WORD_FOLLOWS.match(after) is not None
+    is_subject = word in phrases("negations") and _VERB_FOLLOWS.match(after)
+    return bool(is_subject or _WORD_FOLLOWS.match(after))
 
 
 @from_plugins

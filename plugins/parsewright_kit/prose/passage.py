@@ -1,9 +1,12 @@
 """An answer's text, with the means to read any part of it."""
 
 from dataclasses import dataclass
+from string import ascii_letters
 
 from parsewright_kit.prose.assertions import Judge
+from parsewright_kit.prose.landmarks import Landmarks
 from parsewright_kit.prose.languages import languages_of
+from parsewright_kit.prose.search import OPENER, Hit
 from parsewright_kit.prose.sentences import Sentence, sentences_in
 from parsewright_kit.prose.spelling import Spelling
 
@@ -19,22 +22,31 @@ class Passage:
     spelling: Spelling
     language: str
     """The parser's, which stands in where the text does not show its own."""
+    landmarks: Landmarks
+    hits: list[Hit]
+    """Where the landmarks are."""
     _sentences: list[Sentence] | None = None
 
     def part(self, start: int, end: int) -> "Passage":
-        return Passage(
-            self.text, max(start, self.start), min(end, self.end), self.spelling, self.language
-        )
+        start, end = max(start, self.start), min(end, self.end)
+        hits = [hit for hit in self.hits if start <= hit[1] < end]
+        return Passage(self.text, start, end, self.spelling, self.language, self.landmarks, hits)
+
+    def has_any(self, openers: frozenset[int]) -> bool:
+        return not openers.isdisjoint(map(OPENER, self.hits))
 
     def sentences(self) -> list[Sentence]:
+        """Empty if none of them holds a value."""
         if self._sentences is None:
-            self._sentences = sentences_in(
-                self.text, self.start, self.end, self.spelling, self.language
-            )
+            text, start, end = self.text, self.start, self.end
+            mentions = [*self.spelling.mentions(text, start, end, self.language)]
+            self._sentences = sentences_in(text, start, end, mentions) if mentions else []
         return self._sentences
 
     def languages_at(self, place: int) -> list[str]:
-        return languages_of(self.text[max(0, place - _CONTEXT) : place + _CONTEXT], self.language)
+        around = self.text[max(0, place - _CONTEXT) : place + _CONTEXT]
+        # The end of a word that was cut may look like another word.
+        return languages_of(around.lstrip(ascii_letters * (place > _CONTEXT)), self.language)
 
     def judge_at(self, place: int, label: str = "") -> Judge:
         """A judge for the language around a place, or else for that of a label there."""

@@ -3,58 +3,67 @@
 from collections.abc import Iterable
 from operator import itemgetter
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
+
+from parsewright.language import lowered
 
 # More of a phrase would only make the automaton larger.
-_LONGEST_OPENER = 12
-_PLACE = itemgetter(1)
+_LONGEST_OPENER = 10
+# To count characters, a search takes eight bytes of memory for each that it reads.
+_WINDOW = 1 << 16
+
+BREAK = "[^a-z]"
+"""What stands before a word. A search for that skips the letters, as a look behind cannot."""
 
 Hit = tuple[int, int, int]
 """An opener's number, its start and its end."""
+OPENER = itemgetter(0)
 
 
 class WordSearch:
     """It finds too much, such as "sum" in "assume", so a pattern must confirm each place."""
 
     def __init__(self, *groups: Iterable[str]) -> None:
-        openers: list[bytes] = []
+        self._openers: list[str] = []
         self.groups = []
         """The numbers of each group's openers."""
-        for phrases in groups:
-            own = _openers(phrases)
-            shortest = [each for each in own if own.isdisjoint(_beginnings(each))]
-            self.groups.append(frozenset(range(len(openers), len(openers) + len(shortest))))
-            openers += shortest
-        self._lengths = [len(each.decode()) for each in openers]
-        automaton = BytesAhoCorasick(openers, implementation=Implementation.DFA)
-        self._find = automaton.find_matches_as_indexes
+        for beginnings in groups:
+            first = len(self._openers)
+            self._openers += _openers(beginnings)
+            self.groups.append(frozenset(range(first, len(self._openers))))
+        as_bytes = [*map(str.encode, self._openers)]
+        self._in_bytes = BytesAhoCorasick(as_bytes, implementation=Implementation.DFA)
+        self._in_text: AhoCorasick | None = None
 
-    def hits(self, text: str, start: int, end: int) -> list[Hit]:
-        data = _lowered(text[start:end])
-        hits = self._find(data, True)
-        hits.sort(key=_PLACE)
-        if not start and len(data) == end:
-            return hits
-        placed, counted = [], 0
-        for number, offset, _ in hits:
-            start += len(data[counted:offset].decode())
-            counted = offset
-            placed.append((number, start, start + self._lengths[number]))
-        return placed
+    def hits(self, text: str) -> list[Hit]:
+        """In the order of their ends."""
+        if text.isascii():
+            return self._in_bytes.find_matches_as_indexes(text.encode(), True)
+        if len(text) > _WINDOW + _LONGEST_OPENER:
+            return [
+                (opener, at + start, at + end)
+                for at in range(0, len(text), _WINDOW)
+                for opener, start, end in self.hits(text[at : at + _WINDOW + _LONGEST_OPENER])
+                if start < _WINDOW
+            ]
+        if self._in_text is None:
+            self._in_text = AhoCorasick(self._openers, implementation=Implementation.DFA)
+        try:
+            return self._in_text.find_matches_as_indexes(text, True)
+        except UnicodeEncodeError:
+            # Half of an emoji has no UTF-8.
+            return self.hits(text.encode(errors="replace").decode())
 
 
-def _openers(phrases: Iterable[str]) -> set[bytes]:
-    stems = {each.partition("*")[0][:_LONGEST_OPENER] or each[:1] for each in phrases}
+def _openers(beginnings: Iterable[str]) -> list[str]:
+    """Each in the cases that it is written in, which is quicker than lowering the text."""
+    stems = {each[:_LONGEST_OPENER] for each in beginnings}
     stems |= {each.replace("'", "’") for each in stems}
-    cases = (str.lower, str.upper, str.capitalize, str.title)
-    stems |= {cased(each) for each in stems if not each.isascii() for cased in cases}
-    return {*map(_lowered, stems)}
+    stems |= {cased(each) for each in stems for cased in (str.lower, str.capitalize, str.title)}
+    stems |= {*map(str.swapcase, stems)}
+    return [each for each in stems if stems.isdisjoint(each[:end] for end in range(len(each)))]
 
 
-def _beginnings(opener: bytes) -> list[bytes]:
-    return [opener[:end] for end in range(len(opener))]
-
-
-def _lowered(text: str) -> bytes:
-    """Only ASCII is lowered, which is quick in any script and keeps the count of characters."""
-    return text.encode("utf-8", "replace").lower()
+def after_break(text: str, start: int, end: int) -> str:
+    """A stretch for a pattern that opens with `BREAK`: lowered, with the character before it."""
+    return lowered(text[start - 1 : end] if start else " " + text[:end])

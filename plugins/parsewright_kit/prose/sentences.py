@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from parsewright.language import WordPattern, phrases
-from parsewright_kit.prose.spelling import Mention, Spelling
+from parsewright.language import LowerCasePattern, lowered, phrases
+from parsewright_kit.prose.spelling import Mention
 
 VALUE = "\0"
 STRESSED = "\1"
@@ -27,11 +27,12 @@ _END = re.compile(
 _BOLD = re.compile(
     rf"(?:\*\*|`)([^*`\w\n{VALUE}]{{0,4}}){VALUE}(?=[^*`\n{VALUE}]{{0,24}}(?:\*\*|`))"
 )
-ONLY_VALUE = WordPattern(
-    rf"(?:[\s(\[（【{STRESSED}]|[-–—•=]\s|[:option_names fillers:])*+{VALUE}\s?[:units particles:]?"
-    r"[\s.!。！)\]）】]*+"
+_OPENERS = rf"[\s(\[（【{STRESSED}]*+"
+ONLY_VALUE = LowerCasePattern(
+    rf"{_OPENERS}(?:(?:[-–—•=]\s|[:option_names fillers:]){_OPENERS})*+{VALUE}"
+    r"\s?+(?:|[:units particles:])[\s.!。！)\]）】]*+"
 )
-_INTRODUCES = WordPattern(r"[:copulas choosing:] ?[:：]\Z")
+_INTRODUCES = LowerCasePattern(r"[:copulas choosing:] ?[:：]\Z")
 
 
 @dataclass(slots=True)
@@ -51,21 +52,16 @@ class Sentence:
 
     @property
     def is_only_value(self) -> bool:
-        return len(self.mentions) == 1 and ONLY_VALUE.fullmatch(self.text) is not None
+        return len(self.mentions) == 1 and ONLY_VALUE.fullmatch(lowered(self.text)) is not None
 
 
-def sentences_in(
-    text: str, start: int, end: int, spelling: Spelling, language: str
-) -> list[Sentence]:
-    mentions = list(spelling.mentions(text, start, end, language))
+def sentences_in(text: str, start: int, end: int, mentions: list[Mention]) -> list[Sentence]:
     masked = _masked(text, start, end, mentions)
-    abbreviations = phrases("abbreviations")
     sentences: list[Sentence] = []
     position = used = 0
     for stop in [*map(re.Match.end, _END.finditer(masked)), len(masked)]:
         piece = masked[position:stop].strip()
-        word = piece[piece.rfind(" ") + 1 :].lstrip("(").lower()
-        if word[-1:] == "." and word[:-1] in abbreviations and masked[stop - 1 : stop + 1] == ". ":
+        if masked[stop - 1 : stop + 1] == ". " and _is_abbreviation(piece):
             continue
         if piece:
             count = used + piece.count(VALUE)
@@ -76,6 +72,10 @@ def sentences_in(
         position = stop
     is_introduced = len(sentences) > 1 and (":" in masked or "：" in masked)
     return _with_introductions_joined(sentences) if is_introduced else sentences
+
+
+def _is_abbreviation(piece: str) -> bool:
+    return piece[piece.rfind(" ") + 1 : -1].lstrip("(").lower() in phrases("abbreviations")
 
 
 def _masked(text: str, start: int, end: int, mentions: list[Mention]) -> str:
@@ -107,7 +107,7 @@ def _with_introductions_joined(sentences: list[Sentence]) -> list[Sentence]:
     for index, sentence in enumerate(sentences[1:], 1):
         above = joined[-1]
         is_lone = opens[index] and not (opens[index + 1] or sentence.is_only_value)
-        if is_lone and _INTRODUCES.search(above.text[-30:]):
+        if is_lone and _INTRODUCES.search(lowered(above.text[-30:])):
             text, mentions = f"{above.text} {sentence.text}", above.mentions + sentence.mentions
             joined[-1] = Sentence(text, mentions, sentence.ends_line)
         else:

@@ -1,13 +1,12 @@
 """Reads what stands in one marker's slot."""
 
 import re
-from dataclasses import dataclass
 
 from parsewright.language import WordPattern
 from parsewright_kit.prose.assertions import Judge
 from parsewright_kit.prose.markers import Marker
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.sentences import STRESSED, VALUE, Sentence
+from parsewright_kit.prose.sentences import VALUE, Sentence, sentences_in
 from parsewright_kit.prose.spelling import Mention, Objection, agreed
 
 LONGEST_VERDICT = 3
@@ -18,21 +17,16 @@ _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
     r"\W*+(?P<next>[^\n]*+)\W*+[^\n]*+"
 )
-_PADDING = r'(?:[\s:：]|\*\*|"""|</?[A-Za-z]++>)*+'
+_PADDING = r'[\s:：]*+(?:(?:\*\*|"""|</?[A-Za-z]++>)[\s:：]*+)*+'
+_PIECE = r"[^\s*()<.。]++"
 _BARE = re.compile(
-    rf"{_PADDING}(?P<whole>(\()?(?P<value>(?:[^\s*()<.。]++|[. ](?=\w))++)(?(2)\)))"
-    rf"(?:\*\*)?[.。]?{_PADDING}"
+    rf"{_PADDING}((?:(\()|)({_PIECE}(?:[. ]\b{_PIECE})*+)(?(2)\)))(?:\*\*|)[.。]?+{_PADDING}"
 )
-
-
-@dataclass(slots=True)
-class Slot:
-    """What a marker's slot holds: a value, an objection to one, or only words."""
-
-    marker: Marker
-    mention: Mention | None = None
-    objection: Objection | None = None
-    words: str = ""
+_BEFORE_VALUE = ' \t\r\n:：*"`'
+_AFTER_HEADING = re.compile("[^?？]*+")
+_AFTER_VALUE = WordPattern(
+    rf"(?: ?[:units particles:]|)(?: ?\((?!\W*+[:or:])[^()?？]*+\)|)(?:\*\*|)[.。]?+{_PADDING}"
+)
 
 
 def narrow(passage: Passage, marker: Marker) -> None:
@@ -48,31 +42,42 @@ def narrow(passage: Passage, marker: Marker) -> None:
             marker.slot_end = end
 
 
-def read_slot(passage: Passage, marker: Marker) -> Slot:
+def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     text, spelling, start, end = passage.text, passage.spelling, marker.slot_start, marker.slot_end
-    bare = _BARE.fullmatch(text, start, end)
-    exact = spelling.exact(bare["value"]) if bare else None
-    if bare and exact and (marker.is_closed or not exact.is_faint):
-        exact.start, exact.end = bare.span("whole")
-        return Slot(marker, exact)
+    if bare := _BARE.fullmatch(text, start, end):
+        exact = spelling.exact(bare[3])
+        if exact and (marker.is_closed or not exact.is_faint):
+            exact.start, exact.end = bare.span(1)
+            return exact
     if spelling.is_worked_out and _OPENS_STEPS.match(text, start, passage.end):
-        return Slot(marker)
-    sentences = [each for each in passage.part(start, end).sentences() if each.text.strip(":：")]
+        return ""
+    mentions = [*spelling.mentions(text, start, end, passage.language)]
+    if len(mentions) == 1 and _fills_slot(mentions[0], text, start, end):
+        return mentions[0]
+    sentences = [
+        each for each in sentences_in(text, start, end, mentions) if each.text.strip(":：")
+    ]
     if not sentences:
-        return Slot(marker)
+        return ""
     while len(sentences) > 1 and _goes_on(*sentences[:2]):
         above, below = sentences[:2]
         sentences[:2] = [Sentence(f"{above.text} {below.text}", above.mentions + below.mentions)]
     first = sentences[0]
     try:
         if first.mentions and (found := _asserted(passage, marker, sentences)):
-            return Slot(marker, found)
+            return found
     except Objection as objection:
-        return Slot(marker, objection=objection)
+        return objection
     if first.mentions and len(first.text.split()) <= 2 * LONGEST_VERDICT:
-        doubt = Objection(first.mentions[0], reason="the words around it change it")
-        return Slot(marker, objection=doubt)
-    return Slot(marker, words=first.text.strip(":： ."))
+        return Objection(first.mentions[0], reason="the words around it change it")
+    return first.text.strip(":： .")
+
+
+def _fills_slot(mention: Mention, text: str, start: int, end: int) -> bool:
+    """A unit or a remark may follow a value, and any text but a question a heading like "(B)"."""
+    follows = _AFTER_HEADING if mention.is_heading else _AFTER_VALUE
+    is_first = not text[start : mention.start].strip(_BEFORE_VALUE)
+    return is_first and follows.fullmatch(text, mention.end, end) is not None
 
 
 def _goes_on(above: Sentence, below: Sentence) -> bool:
@@ -86,10 +91,6 @@ def _asserted(passage: Passage, marker: Marker, sentences: list[Sentence]) -> Me
     if first.is_only_value:
         if len(sentences) > 1 and sentences[1].is_only_value:
             agreed(first.mentions + sentences[1].mentions)
-        return first.mentions[0]
-    # Any text may follow a heading such as "(B)".
-    is_alone = len(first.mentions) == 1 and not first.is_question
-    if is_alone and first.mentions[0].is_heading and first.text.lstrip(STRESSED)[0] == VALUE:
         return first.mentions[0]
     if marker.language:
         judge = Judge(passage.spelling, marker.language)

@@ -1,7 +1,7 @@
 """How one kind of value is written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -60,7 +60,7 @@ class Spelling(ABC):
     """No text that is only a value, with its decoration and a word or two, is longer."""
 
     @abstractmethod
-    def mentions(self, text: str, start: int, end: int, language: str) -> Iterator[Mention]:
+    def mentions(self, text: str, start: int, end: int, language: str) -> Iterable[Mention]:
         """Each value in `text[start:end]`. `language` is the parser's."""
 
     def exact(self, text: str) -> Mention | None:

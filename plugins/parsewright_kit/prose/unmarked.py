@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from parsewright.language import WordPattern
+from parsewright.language import WordPattern, lowered
 from parsewright.text import Answer, words
 from parsewright_kit.prose.assertions import Assertion, may_open
 from parsewright_kit.prose.cues import cues_for
@@ -37,9 +37,11 @@ _ENDS_WHOLE = re.compile(r"[.!?。！？:)\]]\Z")
 def read_unmarked(passage: Passage, answer: Answer) -> Mention | None:
     everything = _edges(passage)
     sentences = without_talk(everything)
-    if not any(sentence.mentions for sentence in sentences):
+    if not (count := sum(len(sentence.mentions) for sentence in sentences)):
         return None
     standing = list(_standing(passage, sentences))
+    if standing and count == 1:
+        return standing[0]
     closing = asserted_in(passage, sentences[-1], raises=len(sentences) == 1 and not standing)
     verdict = [closing.mention] if closing and closing.is_verdict else []
     if len(sentences) > 1 and not standing and answer.is_refusal:
@@ -82,8 +84,12 @@ def _edges(passage: Passage) -> list[Sentence]:
 
 
 def without_talk(sentences: list[Sentence]) -> list[Sentence]:
-    meant = [index for index, sentence in enumerate(sentences) if not _is_talk(sentence)]
-    return sentences[meant[0] : meant[-1] + 1] if meant else []
+    start, end = 0, len(sentences)
+    while start < end and _is_talk(sentences[start]):
+        start += 1
+    while start < end - 1 and _is_talk(sentences[end - 1]):
+        end -= 1
+    return sentences[start:end]
 
 
 def _is_talk(sentence: Sentence) -> bool:
@@ -141,7 +147,7 @@ def _is_ruled_out(first: Sentence, later: list[Sentence]) -> bool:
     """An option's text may say anything, but this one rejects, and the reply ends on another."""
     last = _last_word(later[-1]) if later else None
     is_other = last is not None and not agree(last, first.mentions[0])
-    return is_other and cues_for(None, "").rejection.search(first.text) is not None
+    return is_other and cues_for(None, "").rejection.search(lowered(first.text)) is not None
 
 
 def _names_topic(sentence: Sentence) -> bool:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from decimal import Decimal
 from typing import Any
 
 from pydantic_core import SchemaValidator
@@ -49,8 +50,9 @@ class DirectValidation:
             notes.has_open_records and (notes.drops_keys or notes.minds_unknown_keys)
         )
         self._more_rules = rules if rules and rules.is_needed else None
-        is_counted = not (gives_data or self._more_rules)
-        self._count_keys = key_counter(node, notes.definitions) if is_counted else None
+        is_enough = not (gives_data or self._more_rules)
+        self._count_keys = key_counter(node, notes.definitions) if is_enough else None
+        self._is_number = is_enough and node["type"] in ("int", "float")
 
     def from_text(self, source: str) -> Validated:
         """Validate in one pass, where the value will show that no key was given twice."""
@@ -65,6 +67,15 @@ class DirectValidation:
         except Exception:
             return None
         return value, False
+
+    def from_number(self, number: Decimal) -> Validated:
+        """Validate a number for a type that is just `int` or `float`, with any bounds."""
+        if not self._is_number:
+            return None
+        try:
+            return self._validator.validate_json(str(number), strict=True), False
+        except ValueError:
+            return None
 
     def from_data(self, data: Any, source: str, *, is_mended: bool) -> Validated:
         """Validate decoded JSON. `source` is its text, before any mend."""

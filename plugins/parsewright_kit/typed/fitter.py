@@ -5,7 +5,8 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from decimal import Decimal
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -26,11 +27,12 @@ from parsewright_kit.typed.conversions import fold, written
 from parsewright_kit.typed.fast import TYPE_NAME, DirectValidation
 from parsewright_kit.typed.misfit import Misfit, problem_from
 from parsewright_kit.typed.scalar_root import (
+    ScalarRoot,
+    as_data,
     as_list,
     as_options,
     is_scalar,
     read_field,
-    read_scalar,
 )
 from parsewright_kit.typed.shapes import (
     SCHEMA_KEYWORDS,
@@ -55,11 +57,11 @@ Kind = Literal["record", "map", "list", "scalar", "other"]
 _KINDS: dict[type, Kind] = {Record: "record", Entries: "map", Items: "list"}
 
 
-def _as_data(value: Any) -> Any:
+def _as_jsonable(value: Any) -> Any:
     return value.value if isinstance(value, Scalar) else to_jsonable_python(value)
 
 
-_as_json = json.JSONEncoder(default=_as_data, check_circular=False).encode
+_as_json = json.JSONEncoder(default=_as_jsonable, check_circular=False).encode
 
 
 class Fitter:
@@ -162,9 +164,7 @@ class Fitter:
                 if self._is_valid_as_it_stands(data := decode(answer.text)):
                     return Explanation(data, (0, len(answer.text)))
         if self.kind == "scalar":
-            answer.require_ending()
-            scalar = read_scalar(answer, self.shape, language)
-            return self.fit_candidate(scalar, explaining=answer.explaining)
+            return self._read_scalar(answer, language)
         found = [*map(self._ranked, candidates)]
         root = unwrapped(self.shape)
         if (
@@ -174,6 +174,19 @@ class Fitter:
         ):
             found = [*as_options(answer, unwrapped(root.rest))] or [*as_list(answer)] or found
         return self.choose_among(answer, found, syntax)
+
+    def _read_scalar(self, answer: Answer, language: str) -> Explanation[Any]:
+        answer.require_ending()
+        found = self._scalar_root.read(answer, language)
+        if type(found.value) is Decimal and (number := self.direct.from_number(found.value)):
+            found.value = number[0]
+            return found
+        scalar = Candidate(*found.span, as_data(found.value), mends=found.mends)
+        return self.fit_candidate(scalar, explaining=answer.explaining)
+
+    @cached_property
+    def _scalar_root(self) -> ScalarRoot:
+        return ScalarRoot(self.shape)
 
     def choose_among(self, answer: Answer, found: list[Candidate], syntax: str) -> Explanation[Any]:
         fit = partial(self.fit_candidate, explaining=answer.explaining)

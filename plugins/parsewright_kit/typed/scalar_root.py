@@ -1,6 +1,7 @@
 """Reads a type that is one scalar, which a model writes as prose rather than as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from parsewright import (
@@ -32,6 +33,8 @@ from parsewright_kit.typed.shapes import (
 _BETWEEN_OPTIONS = WordPattern(r" ?(?:[,;，、] ?(?:[:and:] )?|[:and:] ?)")
 _TAGGED = WordPattern(r"(?s)<([:answer:])>((?:(?!</\1>).)*+)</\1>")
 
+_ShortReader = Callable[[Answer, str], Explanation[Any]]
+
 
 def is_scalar(shape: Shape) -> bool:
     shape = unwrapped(shape)
@@ -40,34 +43,64 @@ def is_scalar(shape: Shape) -> bool:
     return isinstance(shape, Leaf | Choice | Spelled)
 
 
-def read_scalar(answer: Answer, shape: Shape, language: str) -> Candidate:
-    text = answer.text
-    if not text.strip():
-        raise answer.lacks(shape.expected)
-    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-    if text[start] == "{" and WRAPPER_KEY in text[start : start + 40]:
-        data = read_json(text[start:end], exact=True)
-        if (
-            isinstance(data, dict)
-            and list(data) == [WRAPPER_KEY]
-            and not isinstance(data[WRAPPER_KEY], dict)
-        ):
-            return Candidate(start, end, data[WRAPPER_KEY], mends=[Mend("wrapper removed", start)])
-    if isinstance(shape, Nullable) and unwrap(text).lower() in ("null", "none"):
-        return Candidate(start, end, None)
-    root = unwrapped(shape)
-    types = root.types if isinstance(root, Leaf) else ()
-    if str in types:
-        return _whole_text(text, start, end)
+class ScalarRoot:
+    def __init__(self, shape: Shape) -> None:
+        self._shape, root = shape, unwrapped(shape)
+        types = root.types if isinstance(root, Leaf) else ()
+        self._is_text = str in types
+        self._read_short = None if self._is_text else _short_reader(root, types)
+
+    def read(self, answer: Answer, language: str) -> Explanation[Any]:
+        """A number in prose is a `Decimal`, of which `as_data` makes what the shapes take."""
+        text = answer.text
+        if not (whole := text.strip()):
+            raise answer.lacks(self._shape.expected)
+        if whole[0] == "{" and (data := _in_wrapper(whole)) is not NOTHING:
+            return _all_of(text, data, mend="wrapper removed")
+        if type(self._shape) is Nullable and unwrap(text).lower() in ("null", "none"):
+            return _all_of(text, None)
+        if self._read_short:
+            return self._read_short(answer, language)
+        inner = _without_wrapper(whole) if self._is_text else whole
+        value = read_json(inner) if inner.startswith('"') else NOTHING
+        if not isinstance(value, str):
+            value = inner if self._is_text else Scalar.untyped(unwrap(text))
+        return _all_of(text, value, mend="" if inner == whole else "wrapper removed")
+
+
+def as_data(value: Any) -> Any:
+    return Scalar.untyped(str(value)) if type(value) is Decimal else value
+
+
+def _all_of(text: str, value: Any, mend: str = "") -> Explanation[Any]:
+    start = len(text) - len(text.lstrip())
+    return Explanation(value, (start, len(text.rstrip())), [Mend(mend, start)] if mend else [])
+
+
+def _in_wrapper(text: str) -> Any:
+    data = read_json(text) if WRAPPER_KEY in text[:40] else NOTHING
+    is_wrapper = isinstance(data, dict) and list(data) == [WRAPPER_KEY]
+    return data[WRAPPER_KEY] if is_wrapper and not isinstance(data[WRAPPER_KEY], dict) else NOTHING
+
+
+def _short_reader(root: Shape, types: tuple[type, ...]) -> _ShortReader | None:
+    """How an option, a boolean or a number is read."""
     is_decimal = isinstance(root, Spelled) and root.kind == "decimal"
-    if isinstance(root, Choice) or bool in types or int in types or is_decimal:
-        found = _read_short(answer, root, language)
-    else:
-        value = read_json(text)
-        found = Explanation(Scalar.untyped(unwrap(text)), (start, end))
-        if isinstance(value, str) and text[start] == '"':
-            found.value = value
-    return Candidate(*found.span, found.value, mends=found.mends)
+    if not (isinstance(root, Choice) or bool in types or int in types or is_decimal):
+        return None
+    # Imported here, since most types are no scalar.
+    from parsewright_kit.prose import Numbers, read_short_answer, yes_or_no
+
+    def read_option(answer: Answer, language: str) -> Explanation[Any]:
+        choice = root if isinstance(root, Choice) else None
+        found = read_short_answer(answer, choice.spelling if choice else yes_or_no(), language)
+        found.value = choice.options[found.value] if choice else bool(found.value)
+        return found
+
+    if isinstance(root, Choice) or bool in types:
+        return read_option
+    numbers = Numbers(integer=int in types and float not in types)
+    return lambda answer, language: read_short_answer(answer, numbers, language)
 
 
 def read_field(text: str, shape: Shape, language: str | None) -> Any:
@@ -88,24 +121,9 @@ def read_field(text: str, shape: Shape, language: str | None) -> Any:
         return next((found.value for found in as_list(answer)), bare)
     # Only a language can tell what "12.500" is.
     is_prose = (trial.problems or MAY_BE_THOUSANDS.fullmatch(text)) and is_scalar(root)
-    return read_scalar(answer, shape, language).value if is_prose and language else bare
-
-
-def _read_short(answer: Answer, root: Shape, language: str) -> Explanation[Any]:
-    # Imported here, since most types are no scalar.
-    import parsewright_kit.prose as prose
-
-    if isinstance(root, Choice):
-        found = prose.read_short_answer(answer, root.spelling, language)
-        found.value = root.options[found.value]
-    elif isinstance(root, Leaf) and bool in root.types:
-        found = prose.read_short_answer(answer, prose.yes_or_no(), language)
-        found.value = bool(found.value)
-    else:
-        is_integer = isinstance(root, Leaf) and float not in root.types
-        found = prose.read_short_answer(answer, prose.Numbers(integer=is_integer), language)
-        found.value = Scalar.untyped(str(found.value))
-    return found
+    return (
+        as_data(ScalarRoot(shape).read(answer, language).value) if is_prose and language else bare
+    )
 
 
 def as_options(answer: Answer, options: Shape) -> Iterator[Candidate]:
@@ -143,16 +161,8 @@ def as_list(answer: Answer) -> Iterator[Candidate]:
         yield Candidate(*found.span, items, mends=mends)
 
 
-def _whole_text(text: str, start: int, end: int) -> Candidate:
-    """The answer as a string, less a fence, a tag or JSON's quotes around all of it."""
-    whole = text[start:end]
-    inner = _without_wrapper(whole)
-    value = read_json(inner) if inner.startswith('"') else NOTHING
-    mends = [] if inner == whole else [Mend("wrapper removed", start)]
-    return Candidate(start, end, value if isinstance(value, str) else inner, mends=mends)
-
-
 def _without_wrapper(text: str) -> str:
+    """A string, less a fence or a tag around all of it."""
     if tagged := _TAGGED.fullmatch(text):
         text = tagged[2].strip()
     parts = blocks(text)

@@ -44,7 +44,7 @@ class _ChoiceParser(ShortAnswerParser[T]):
 
     def shortcut(self, text: str) -> tuple[Any, bool] | None:
         # A message may have been cut off, which `read` judges.
-        return self._bare_replies.get(text) if type(text) is str else None
+        return self._bare_replies.get(text) if type(text) is str and len(text) < 100 else None
 
 
 class EnumOutputParser(_ChoiceParser[T]):

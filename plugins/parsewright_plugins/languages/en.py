@@ -28,6 +28,7 @@ WORDS = {
     "asides": "confidence, certainty, probability, likelihood",
     "failures": "error, errors, exception, detail",
     "final": "final, corrected, revised, updated, fixed, actual",
+    "revisions": "revised, updated",
     "qualifiers": """my, our, correct, right, best, short, closest, likely, most likely,
         predicted, appropriate, most appropriate, numeric(al|), integer, exact""",
     "about": "to, of, for, that, here",

@@ -1,0 +1,59 @@
+"""The words and signs that may matter anywhere in a reply, which one search finds."""
+
+import re
+
+from parsewright.language import WordPattern, phrases
+from parsewright.manager import from_plugins
+from parsewright_kit.prose.labels import NAME_PARTS
+from parsewright_kit.prose.search import WordSearch
+
+_SIGNS = ("\\boxed", "\\fbox", "[[", "####", "\nA: ")
+_LABELS = ("answer verdicts scores", "overall", "final", "option_names", "topics")
+# Alone, a word as short as "Q" would be found everywhere.
+_AFTER_QUESTION = ":：*_ 0123456789０１２３４５６７８９"
+
+# `re` passes over an alternative at a glance, but must try what is optional.
+_CONNECTOR = (
+    r"(?:>(?P<tag>)[*:：]*+|\](?P<bracket>)[*:：]*+|】(?P<lenticular>)[*:：]*+"
+    r"|[*_ \r]*+(?=\n)(?P<heading>)"
+    r"|(?:| [:about:](?: [\w'’-]++){1,12}?)(?: ?[(（][^()（）\n]{1,40}[)）]|)[*_\"']*+"
+    r"(?: ?(?:[:：]|=(?!=)| [-–—] )(?P<colon>)|,?+ ?+[:copulas topic_marks:](?P<copula>)))"
+)
+
+
+class Landmarks:
+    """Each attribute but `search` is a set of its openers."""
+
+    def __init__(self, label: str | None) -> None:
+        """With a parser's own label, no other marker counts."""
+        self.is_own = label is not None
+        if label is None:
+            name = "[:answer verdicts scores overall option_names topics:]"
+            markers = [_SIGNS, *map(_beginnings, _LABELS)]
+        else:
+            name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
+            markers = [(), [label], *[()] * 4]
+        self.label = WordPattern(rf"({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}")
+        questions = [
+            word + end
+            for word in _beginnings("question")
+            for end in (_AFTER_QUESTION if len(word) < 3 else [""])
+        ]
+        thoughts = _beginnings("hesitations retractions denials")
+        self.search = WordSearch(*markers, questions, thoughts, _beginnings("inability requests"))
+        self.signs, self.answers, overall, final, self.options, topics, *rest = self.search.groups
+        self.questions, self.second_thoughts, self.inabilities = rest
+        self.weak = self.options | topics
+        """Names that are as a rule mere words."""
+        self.final = final | overall
+        self.weighty = self.final | self.answers
+        """Words that make such a name a label of weight."""
+        self.strong = self.signs | self.answers | overall
+        self.markers = self.strong | self.weak
+
+
+def _beginnings(roles: str) -> set[str]:
+    return {each.partition("*")[0] or each[0] for each in phrases(roles)}
+
+
+landmarks_for = from_plugins(Landmarks)
