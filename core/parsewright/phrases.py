@@ -42,7 +42,8 @@ def is_spaced(character: str) -> bool:
 def lowered(text: str) -> str:
     """In lower case, with each character in its place, and `*` for `_` so that it ends a word."""
     # Turkish has two more of "i", and one of them would become two characters.
-    return text.replace("İ", "i").replace("ı", "i").lower().replace("_", "*")
+    plain = text if text.isascii() else text.replace("İ", "i").replace("ı", "i")
+    return plain.lower().replace("_", "*")
 
 
 def pattern_for(phrases: Iterable[str]) -> str:

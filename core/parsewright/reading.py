@@ -70,12 +70,7 @@ class AnswerParser(BaseOutputParser[T]):
         return found.value, bool(found.mends)
 
     def _answer(self, text: str, *, explaining: bool) -> Answer:
-        return Answer.of(
-            text,
-            explaining=explaining,
-            keeps_reasoning=self._keeps_reasoning,
-            asks_for=self.asks_for_tag,
-        )
+        return Answer.of(text, self, explaining)
 
     def _read(self, answer: Answer) -> Explanation[T]:
         try:

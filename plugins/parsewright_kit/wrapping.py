@@ -118,13 +118,7 @@ class WrappingParser(BaseOutputParser[T]):
     def _steps(
         self, reply: Any, prompt: Any = None, *, explaining: bool = False
     ) -> Steps[Explanation[T]]:
-        keeps = self._keeps_reasoning
-        answer = Request.of(
-            read_reply(reply),
-            explaining=explaining,
-            keeps_reasoning=keeps,
-            asks_for=self.asks_for_tag,
-        )
+        answer = Request.of(read_reply(reply), self, explaining)
         answer.prompt = prompt
         try:
             return answer.placed((yield from self.read(answer)))

@@ -20,7 +20,7 @@ from replies import LETTER, NUMBER
 from timing import readable
 
 from parsewright import load
-from parsewright_kit.prose.labels import judge_label
+from parsewright_kit.prose.labels import forget_labels
 
 ROUNDS = 9
 PEERS = {
@@ -49,7 +49,7 @@ def kind_of(spec):
 
 def one_round(calls):
     # No round may profit from having seen the replies: a string remembers its hash and its UTF-8.
-    judge_label.cache_clear()
+    forget_labels()
     calls = [(parse, text[:1] + text[1:]) for parse, text in calls]
     start = time.perf_counter()
     for parse, text in calls:

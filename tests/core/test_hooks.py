@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 import parsewright as pw
 from parsewright import Language, ModelFamily, PluginError, SpecError, register
-from parsewright.language import WordPattern, meanings, phrases
+from parsewright.language import LowerCasePattern, WordPattern, lowered, meanings, phrases
 from parsewright.phrases import expand, pattern_for
 from strategies import seeded
 
+YES, LOWER_CASE_YES = WordPattern("[:yes:]"), LowerCasePattern("[:yes:]")
 JSON = pw.JsonOutputParser()
 TWO = '{"n": 1} Svar: {"n": 2}'
 
@@ -60,6 +61,14 @@ def test_the_notation():
 def test_a_pattern_matches_just_its_phrases(known, text):
     known -= {""}
     assert bool(re.fullmatch(pattern_for(known), text)) == (text.lower() in known)
+
+
+@seeded
+@given(st.lists(st.sampled_from(["YES", "Да", "是", "Oui", *" _İΣ.xé"])).map("".join))
+def test_a_lower_case_pattern_finds_the_same_places_in_lowered_text(text):
+    assert len(lowered(text)) == len(text)
+    places = [each.span() for each in LOWER_CASE_YES.finditer(lowered(text))]
+    assert places == [each.span() for each in YES.finditer(text)]
 
 
 def test_a_pattern_may_keep_to_one_language():

@@ -1,6 +1,7 @@
 """One table of sentences, through every short-answer parser, so that they cannot drift apart."""
 
 from datetime import datetime
+from itertools import product
 from string import Formatter
 from typing import Literal
 
@@ -148,3 +149,17 @@ def test_a_quoted_line_or_heading_is_read(reply):
 def test_the_outranked_steps_of_a_long_reply_do_not_count_towards_the_limit_of_markers():
     steps = "".join(f"Then the answer is {n}, perhaps. Total: {n}\n" for n in range(1000))
     assert pw.NumberOutputParser().parse(f"{steps}Answer: 7") == 7
+
+
+def test_a_word_search_finds_each_phrase_of_a_long_text_once():
+    text = "é answer " * 30_000
+    places = [start for _, start, _ in WordSearch(["answer"]).hits(text)]
+    assert places == list(range(2, len(text), 9))
+
+
+@pytest.mark.parametrize("code", language_codes())
+def test_a_final_topic_counts_amid_the_working(code):
+    space = "" if code in ("zh", "ja") else " "
+    for final, topic in product(phrases("final", code), phrases("topics", code)):
+        reply = f"3 + 4\n{final}{space}{topic}: 7.\nx = 3\ny = 4\nz = 5"
+        assert KINDS["number"][0].parse(reply) == 7, reply

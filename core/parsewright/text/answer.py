@@ -1,7 +1,7 @@
 """A reply with its reasoning set aside."""
 
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import ClassVar, Protocol, Self, TypeVar
 
 from parsewright.errors import OutputParserException, TruncatedReplyError, cut_by_provider, excerpt
 from parsewright.explanation import Explanation
@@ -15,6 +15,12 @@ from parsewright.text.words import REFUSAL
 T = TypeVar("T")
 
 
+class _Parser(Protocol):
+    _keeps_reasoning: ClassVar[bool]
+
+    def asks_for_tag(self, name: str) -> bool: ...
+
+
 class Answer:
     """What a parser reads. `text[i]` stands at `reply[start + i]`."""
 
@@ -26,25 +32,18 @@ class Answer:
         """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
 
     @classmethod
-    def of(
-        cls,
-        reply: str,
-        *,
-        explaining: bool = False,
-        keeps_reasoning: bool = False,
-        asks_for: AsksFor = asks_for_none,
-    ) -> Self:
+    def of(cls, reply: str, parser: _Parser, explaining: bool) -> Self:
         """The answer in a reply that is within the size limit."""
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()
         answer = cls(reply)
         answer.explaining = explaining
-        try:
-            if not keeps_reasoning and (has_marker(reply) or reply[:1] == "\ufeff"):
-                answer.set_reasoning_aside(asks_for)
-        except OutputParserException as error:
-            error.within(reply)
-            raise
+        if (has_marker(reply) or reply[:1] == "\ufeff") and not parser._keeps_reasoning:
+            try:
+                answer.set_reasoning_aside(parser.asks_for_tag)
+            except OutputParserException as error:
+                error.within(reply)
+                raise
         return answer
 
     def placed(self, found: Explanation[T]) -> Explanation[T]:

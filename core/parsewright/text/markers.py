@@ -33,7 +33,7 @@ class Markers:
         # An exact marker comes before one with a gap that would match it too.
         order = sorted(written, key=lambda marker: ("*" in marker, -len(marker)))
         self._pieces = {marker: _pieces(marker, written[marker]) for marker in order}
-        self.initials = frozenset(marker[0] for marker in written)
+        self.initials = tuple(sorted({marker[0] for marker in written}))
         self.source = any_of(self._pieces.values())
         self.preambles = [pair for family in self._families for pair in family.preambles]
         self.preamble_openers = tuple(opener for opener, _ in self.preambles)
@@ -113,7 +113,7 @@ def markers() -> Markers:
 
 def marker_initials() -> str:
     """The characters that markers begin with, escaped for a pattern's set."""
-    return re.escape("".join(sorted(markers().initials)))
+    return re.escape("".join(markers().initials))
 
 
 def marker_pattern() -> str:

@@ -52,7 +52,8 @@ def lead_before(text: str, start: int, place: int) -> str:
     line = text.rfind("\n", start, place) + 1 or start
     if place - line < LONGEST_OPENING:
         return "\n" + text[line:place]
-    return _last_sentence(text[place - _REACH if place - line > _REACH else line : place])
+    before = _LAST_SENTENCE.match(text, place - _REACH if place - line > _REACH else line, place)
+    return text[before.end() : place]  # type: ignore[union-attr]
 
 
 def _last_sentence(text: str) -> str:
@@ -84,9 +85,11 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
     qualified = _QUALIFIED.search(lowered(sentence), len(sentence) - LONGEST_OPENING)
     start = qualified.start() if qualified else len(sentence)
     lead, whole = sentence[:start], sentence[start:] + name
-    words, language = lowered(whole), None
+    words, language = _weigh(whole), None
     if kind == "copula":
-        if not _may_be_spoken(lowered(lead), words, is_own=is_own):
+        if not (is_own or words.may_be_spoken):
+            return None
+        if not (words.has_article or _OPENS_CLAUSE.search(lowered(lead))):
             return None
         codes = languages_of(lead + whole, preferred) or languages_of(whole, preferred)
         language = codes[0] if codes else None
@@ -94,19 +97,28 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
             return None
     elif not _stands_as_label(lead, kind) or is_example(lead):
         return None
-    names_answer = _ANSWER.search(words) is not None
-    weight = ANSWER if is_own or names_answer or kind not in ("colon", "heading") else TOPIC
-    before_answer = weight
-    if _FINAL.search(words):
-        weight = FINAL
-        before_answer = FINAL if names_answer else TOPIC if _REVISION.search(words) else ANSWER
+    weight, before_answer = words.weight, words.weight_before_answer
+    if weight == TOPIC and (is_own or kind not in ("colon", "heading")):
+        weight = before_answer = ANSWER
     may_be_remark = not is_own and name.lower() in phrases("notes")
     return Label(len(sentence) - start, weight, opens_line, language, before_answer, may_be_remark)
 
 
-def _may_be_spoken(lead: str, words: str, *, is_own: bool) -> bool:
-    is_known = is_own or _SPOKEN.search(words)
-    return bool(is_known and (_ARTICLE.match(words) or _OPENS_CLAUSE.search(lead)))
+class _Words(NamedTuple):
+    weight: int
+    weight_before_answer: int
+    has_article: bool
+    may_be_spoken: bool
+
+
+@lru_cache(maxsize=256)
+def _weigh(label: str) -> _Words:
+    words = lowered(label)
+    weight = before_answer = ANSWER if _ANSWER.search(words) else TOPIC
+    if _FINAL.search(words):
+        before_answer = FINAL if weight == ANSWER else TOPIC if _REVISION.search(words) else ANSWER
+        weight = FINAL
+    return _Words(weight, before_answer, bool(_ARTICLE.match(words)), bool(_SPOKEN.search(words)))
 
 
 def _stands_as_label(lead: str, kind: str) -> bool:
@@ -118,4 +130,9 @@ def _stands_as_label(lead: str, kind: str) -> bool:
     return bool(opens_clause) and not _IN_OTHER_LABEL.search(lead)
 
 
-on_change(judge_label.cache_clear)
+def forget_labels() -> None:
+    judge_label.cache_clear()
+    _weigh.cache_clear()
+
+
+on_change(forget_labels)

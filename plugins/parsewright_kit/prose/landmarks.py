@@ -29,20 +29,20 @@ class Landmarks:
         self.is_own = label is not None
         if label is None:
             name = "[:answer verdicts scores overall option_names topics:]"
-            markers = [_SIGNS, *map(_beginnings, _LABELS)]
+            markers = [_SIGNS, *map(beginnings, _LABELS)]
         else:
             name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
             markers = [(), [label], *[()] * 4]
         self.label = WordPattern(rf"({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}")
         questions = [
             word + end
-            for word in _beginnings("question")
+            for word in beginnings("question")
             for end in (_AFTER_QUESTION if len(word) < 3 else [""])
         ]
-        thoughts = _beginnings("hesitations retractions denials")
-        self.search = WordSearch(*markers, questions, thoughts, _beginnings("inability requests"))
+        thoughts = beginnings("hesitations retractions denials")
+        self.search = WordSearch(*markers, questions, thoughts)
         self.signs, self.answers, overall, final, self.options, topics, *rest = self.search.groups
-        self.questions, self.second_thoughts, self.inabilities = rest
+        self.questions, self.second_thoughts = rest
         self.weak = self.options | topics
         """Names that are as a rule mere words."""
         self.final = final | overall
@@ -52,7 +52,7 @@ class Landmarks:
         self.markers = self.strong | self.weak
 
 
-def _beginnings(roles: str) -> set[str]:
+def beginnings(roles: str) -> set[str]:
     return {each.partition("*")[0] or each[0] for each in phrases(roles)}
 
 

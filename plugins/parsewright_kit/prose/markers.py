@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from parsewright.language import WordPattern, ends_with, phrases
 from parsewright_kit.prose.labels import (
     ANSWER,
+    FINAL,
     LONGEST_OPENING,
     TOPIC,
     judge_label,
@@ -65,23 +66,20 @@ class Markers:
     def of(self, passage: Passage) -> Iterator[Marker]:
         text, end, landmarks = passage.text, passage.end, passage.landmarks
         hits, opener = passage.hits.copy(), -1
+        weighty, options = landmarks.weighty, landmarks.options
         while hits:
             following = opener
-            opener, place, _ = hits.pop()
+            opener, place, stop = hits.pop()
             # Glances that spare most words a reading.
             if opener in landmarks.weak:
                 if not (
                     text[place - 1] in "<[【_"
                     or following in landmarks.final
-                    or (
-                        hits
-                        and hits[-1][0] in landmarks.weighty
-                        and place - hits[-1][1] < _LONGEST_NAME
-                    )
+                    or (hits and hits[-1][0] in weighty and place - hits[-1][1] < _LONGEST_NAME)
                     or (self.least == TOPIC and _may_be_topic(passage, place))
                     or (
-                        opener in landmarks.options
-                        and not self.must_open_line
+                        opener in options
+                        and (not self.must_open_line or text[stop : stop + 1] in ">]】")
                         and _is_qualified(text, place)
                     )
                 ):
@@ -94,9 +92,11 @@ class Markers:
                 continue
             if marker.is_spoken and hits and marker.start - hits[-1][1] < LONGEST_OPENING:
                 marker = self._with_outer(passage, marker, hits)
-            end = marker.start
-            if marker.weight >= self.least and (marker.opens_line or not self.must_open_line):
+            end, least = marker.start, self.least
+            if marker.weight >= least and (marker.opens_line or not self.must_open_line):
                 yield marker
+            if least < self.least == FINAL and not _may_have_final(passage, hits, end):
+                return
 
     def _with_outer(self, passage: Passage, inner: Marker, hits: list[Hit]) -> Marker:
         """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
@@ -132,8 +132,8 @@ class Markers:
         qualifiers, weight, opens_line, language, weight_before_answer, may_be_remark = label
         if may_be_remark and _is_remark(found, passage):
             return None
-        if self.least == ANSWER:
-            weight = weight_before_answer
+        if weight == FINAL and self.least == ANSWER:
+            weight = max(weight_before_answer, TOPIC if passage.spelling.is_worked_out else ANSWER)
         slot_end = last if last - end < _LONGEST_SLOT else end + _LONGEST_SLOT
         marker = Marker(place - qualifiers, end, slot_end, weight, opens_line, is_spoken, language)
         if kind == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
@@ -141,13 +141,17 @@ class Markers:
         return marker
 
 
+def _may_have_final(passage: Passage, hits: list[Hit], end: int) -> bool:
+    final = passage.landmarks.final
+    return passage.landmarks.is_own or any(hit[0] in final and hit[1] < end for hit in hits)
+
+
 def _may_be_topic(passage: Passage, place: int) -> bool:
     """Amid the working, "Total:" is a step."""
-    text = passage.text
     return (
         not passage.spelling.is_worked_out
-        or text.find("\n", passage.start, place) < 0
-        or _TWO_LINES.fullmatch(text, place, passage.end) is not None
+        or passage.text.find("\n", passage.start, place) < 0
+        or _TWO_LINES.fullmatch(passage.text, place, passage.end) is not None
     )
 
 

@@ -1,7 +1,7 @@
 """How numbers are written: in digits, in LaTeX, as a score or as a word."""
 
 import re
-from bisect import bisect
+from bisect import bisect_left
 from decimal import Context, Decimal, Inexact
 from operator import attrgetter
 
@@ -31,9 +31,10 @@ _STARTS = r"-−–\\$€£¥\d.<\["
 _NUMBER = WordPattern(
     rf"(?:[^{_STARTS}]++|\.(?!\d))*+(?:{_PASSED_OVER}|(?P<number>{_IN_DIGITS})|.|\Z)"
 )
-_IN_WORDS = LowerCasePattern(rf"{BREAK}(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?")
-_COUNTER = WordPattern(r"[:counters:] \Z")
-_LONGEST_COUNTER = 12
+_IN_WORDS = LowerCasePattern(
+    rf"{BREAK}(?:(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+    r"|[:counters:] (?=\d++[:.]))"
+)
 _THIN_GROUPS = re.compile(rf"{_THIN}\s?")
 _MARK = re.compile("[.,]")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark in ".,"}
@@ -67,10 +68,10 @@ class Numbers(Spelling):
         mentions = [
             self._in_digits(found, language)
             for found in _NUMBER.finditer(text, start, end)
-            if found.lastindex and not _is_counted(found, start)
+            if found.lastindex
         ]
         for found in _IN_WORDS.finditer(after_break(text, start, end)):
-            _insert(mentions, _in_words(found, text, start))
+            _add_word(mentions, found, text, start)
         return mentions
 
     def _in_digits(self, found: re.Match[str], language: str) -> Mention:
@@ -117,24 +118,16 @@ class _Unreadable(Exception):
     pass
 
 
-def _is_counted(found: re.Match[str], first: int) -> bool:
-    """As in "Step 2:"."""
-    text, (start, end) = found.string, found.span(1)
-    return (
-        text[end : end + 1] in ":."
-        and text[start - 2 : start - 1].isalpha()
-        and end < found.endpos
-        and found[1].replace(".", "").isdecimal()
-        and _COUNTER.search(text, max(first, start - _LONGEST_COUNTER), start) is not None
-    )
-
-
-def _insert(mentions: list[Mention], word: Mention | None) -> None:
-    """A word may be part of a number in digits, as in "5 pour cent"."""
-    if word:
-        index = bisect(mentions, word.start, key=attrgetter("start"))
-        if not index or mentions[index - 1].end <= word.start:
-            mentions.insert(index, word)
+def _add_word(mentions: list[Mention], found: re.Match[str], text: str, offset: int) -> None:
+    index = bisect_left(mentions, offset + found.end() - 1, key=attrgetter("start"))
+    if not found["word"]:
+        # The number of "Step 2:" is no value.
+        del mentions[index : index + 1]
+    # A word may be part of a number in digits, as in "5 pour cent".
+    elif (word := _in_words(found, text, offset)) and not (
+        index and mentions[index - 1].end > word.start
+    ):
+        mentions.insert(index, word)
 
 
 def _in_words(found: re.Match[str], text: str, offset: int) -> Mention | None:

@@ -182,7 +182,7 @@ class Options(Spelling):
             node = tree
             for step in [*_STEP.findall(_GAP.join(map(lowered, _WORD_BREAK.split(name)))), ""]:
                 node = node.setdefault(step, {})
-        return re.compile(f"{BREAK}(?=({_branches(tree)})(?:(?![a-z])|(?<![a-z])))")
+        return re.compile(f"{BREAK}(?=({_branches(tree)})(?![a-z](?<=[a-z].)))")
 
 
 def _branches(tree: dict[str, Any]) -> str:

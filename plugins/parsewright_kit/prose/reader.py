@@ -6,18 +6,21 @@ from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
 from parsewright.language import WordPattern
+from parsewright.manager import from_plugins
 from parsewright.text import Answer, unwrap
 from parsewright_kit.prose.afterwards import check_closing, unless_taken_back
 from parsewright_kit.prose.in_json import text_in_json
-from parsewright_kit.prose.landmarks import landmarks_for
+from parsewright_kit.prose.landmarks import beginnings, landmarks_for
 from parsewright_kit.prose.marked import read_marked
 from parsewright_kit.prose.markers import is_cut_in_box
 from parsewright_kit.prose.passage import Passage
+from parsewright_kit.prose.search import WordSearch
 from parsewright_kit.prose.sentences import ONLY_VALUE
 from parsewright_kit.prose.spelling import Mention, Objection, Spelling
 from parsewright_kit.prose.unmarked import read_unmarked
 
 _RESPELT = "answer spelt another way"
+_ANY_MEND = (Mend(_RESPELT, 0),)
 _NEXT_QUESTION = WordPattern(r"\n[^\w\n]*+[:question:](?: ?\d++)?[*_]*+[:：]")
 _NO_MORE_WORDS = re.compile(r"[^\w<]*+(?:<(?:/?\w++>|)[^\w<]*+)*+")
 _INABILITY = WordPattern("[:inability requests:]")
@@ -28,8 +31,8 @@ def read_short_answer(
     answer: Answer, spelling: Spelling, language: str = "en", label: str | None = None
 ) -> Explanation[Any]:
     """The value that an answer gives. With a label, only that marker or a bare reply counts."""
-    text = answer.text.lstrip()
-    start, text = len(answer.text) - len(text), text.rstrip()
+    text = answer.text.strip()
+    start = 0 if text is answer.text else answer.text.find(text[:1])
     end = start + len(text)
     if answer.ending == "cut" and not spelling.is_complete(text):
         answer.require_ending()
@@ -49,6 +52,8 @@ def read_short_answer(
     except Objection as objection:
         raise objection.as_error(answer.text, spelling.expected) from None
     spelling.confirm(found, answer.text)
+    if not (answer.explaining or found.error):
+        return Explanation(found.value, (found.start, found.end), _ANY_MEND)
     mend = _RESPELT if found.end - found.start == len(text) else "answer found in prose"
     return _explained(found, found.start, found.end, mend)
 
@@ -101,8 +106,13 @@ def _strongest(passage: Passage, answer: Answer) -> Mention | None:
 
 
 def _cannot_answer(passage: Passage) -> bool:
-    places = (place for opener, place, _ in passage.hits if opener in passage.landmarks.inabilities)
-    return any(_INABILITY.match(passage.text, place, passage.end) for place in places)
+    text = passage.text[passage.start : passage.end]
+    return any(_INABILITY.match(text, place) for _, place, _ in _inabilities().hits(text))
+
+
+@from_plugins
+def _inabilities() -> WordSearch:
+    return WordSearch(beginnings("inability requests"))
 
 
 def _whole(passage: Passage) -> Mention | None:

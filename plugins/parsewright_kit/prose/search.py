@@ -24,21 +24,25 @@ class WordSearch:
     """It finds too much, such as "sum" in "assume", so a pattern must confirm each place."""
 
     def __init__(self, *groups: Iterable[str]) -> None:
-        self._openers: list[str] = []
-        self.groups = []
+        numbered = [
+            (each, number) for number, group in enumerate(groups) for each in _openers(group)
+        ]
+        # Those that lowered ASCII can hold come first, and so have one number in both automata.
+        numbered.sort(key=lambda pair: not _is_plain(pair[0]))
+        self._openers = [each for each, _ in numbered]
+        self.groups = [
+            frozenset(index for index, (_, own) in enumerate(numbered) if own == number)
+            for number in range(len(groups))
+        ]
         """The numbers of each group's openers."""
-        for beginnings in groups:
-            first = len(self._openers)
-            self._openers += _openers(beginnings)
-            self.groups.append(frozenset(range(first, len(self._openers))))
-        as_bytes = [*map(str.encode, self._openers)]
-        self._in_bytes = BytesAhoCorasick(as_bytes, implementation=Implementation.DFA)
+        plain = [each.encode() for each in filter(_is_plain, self._openers)]
+        self._in_ascii = BytesAhoCorasick(plain, implementation=Implementation.DFA)
         self._in_text: AhoCorasick | None = None
 
     def hits(self, text: str) -> list[Hit]:
         """In the order of their ends."""
         if text.isascii():
-            return self._in_bytes.find_matches_as_indexes(text.encode(), True)
+            return self._in_ascii.find_matches_as_indexes(text.encode().lower(), True)
         if len(text) > _WINDOW + _LONGEST_OPENER:
             return [
                 (opener, at + start, at + end)
@@ -55,8 +59,12 @@ class WordSearch:
             return self.hits(text.encode(errors="replace").decode())
 
 
+def _is_plain(opener: str) -> bool:
+    return opener.isascii() and opener == opener.lower()
+
+
 def _openers(beginnings: Iterable[str]) -> list[str]:
-    """Each in the cases that it is written in, which is quicker than lowering the text."""
+    """Each in the cases that it is written in, since text that is not ASCII is slow to lower."""
     stems = {each[:_LONGEST_OPENER] for each in beginnings}
     stems |= {each.replace("'", "’") for each in stems}
     stems |= {cased(each) for each in stems for cased in (str.lower, str.capitalize, str.title)}

@@ -7,20 +7,22 @@ from parsewright_kit.prose.assertions import Judge
 from parsewright_kit.prose.markers import Marker
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.sentences import VALUE, Sentence, sentences_in
-from parsewright_kit.prose.spelling import Mention, Objection, agreed
+from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
 _GOES_ON = WordPattern(rf"[=≈×÷]|(?![A-Z])(?:[:or:]|(?:\+|[:and ranges:]) ?{VALUE}\W*+\Z)")
-_OPENS_STEPS = re.compile(r"\W{0,20}?\n1[.)] (?:[^\n]*+\n){1,12}?2[.)] ")
+_FIRST_STEP = re.compile(
+    r"\W{0,20}?\n[ *#]*+(1)[.)][ *]++\S(?:(?:[^\n]*+\n){1,40}?[ *#]*+(?P<second>2)[.)] )?"
+)
 _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
     r"\W*+(?P<next>[^\n]*+)\W*+[^\n]*+"
 )
-_PADDING = r'[\s:：]*+(?:(?:\*\*|"""|</?[A-Za-z]++>)[\s:：]*+)*+'
+_PADDING = r'[\s:：]*+(?:|(?:(?:\*\*|"""|</?[A-Za-z]++>)[\s:：]*+)++)'
 _PIECE = r"[^\s*()<.。]++"
 _BARE = re.compile(
-    rf"{_PADDING}((?:(\()|)({_PIECE}(?:[. ]\b{_PIECE})*+)(?(2)\)))(?:\*\*|)[.。]?+{_PADDING}"
+    rf"{_PADDING}((?:(\()|)({_PIECE}(?:|(?:[. ]\b{_PIECE})++))(?(2)\)))(?:\*\*|)[.。]?+{_PADDING}"
 )
 _BEFORE_VALUE = ' \t\r\n:：*"`'
 _AFTER_HEADING = re.compile("[^?？]*+")
@@ -37,22 +39,23 @@ def narrow(passage: Passage, marker: Marker) -> None:
     end, marker.slot_end = lines.end("first"), lines.end()
     if end < marker.slot_end and not lines["first"].rstrip("* \r").endswith((":", "：")):
         soon = min(marker.slot_end, lines.start("next") + spelling.longest)
-        mentions = spelling.mentions(text, marker.slot_start, soon, passage.language)
-        if all(mention.end <= end for mention in mentions):
+        mentions = [*spelling.mentions(text, marker.slot_start, soon, passage.language)]
+        if not mentions or mentions[-1].end <= end:
             marker.slot_end = end
 
 
 def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     text, spelling, start, end = passage.text, passage.spelling, marker.slot_start, marker.slot_end
+    if spelling.is_worked_out and (step := _FIRST_STEP.match(text, start, passage.end)):
+        doubt = Objection(Mention(*step.span(1)), reason="it may number a step")
+        return "" if step["second"] else doubt
     if bare := _BARE.fullmatch(text, start, end):
         exact = spelling.exact(bare[3])
         if exact and (marker.is_closed or not exact.is_faint):
             exact.start, exact.end = bare.span(1)
             return exact
-    if spelling.is_worked_out and _OPENS_STEPS.match(text, start, passage.end):
-        return ""
     mentions = [*spelling.mentions(text, start, end, passage.language)]
-    if len(mentions) == 1 and _fills_slot(mentions[0], text, start, end):
+    if mentions and _fills_slot(mentions, text, start, end):
         return mentions[0]
     sentences = [
         each for each in sentences_in(text, start, end, mentions) if each.text.strip(":：")
@@ -73,11 +76,15 @@ def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     return first.text.strip(":： .")
 
 
-def _fills_slot(mention: Mention, text: str, start: int, end: int) -> bool:
+def _fills_slot(mentions: list[Mention], text: str, start: int, end: int) -> bool:
     """A unit or a remark may follow a value, and any text but a question a heading like "(B)"."""
-    follows = _AFTER_HEADING if mention.is_heading else _AFTER_VALUE
-    is_first = not text[start : mention.start].strip(_BEFORE_VALUE)
-    return is_first and follows.fullmatch(text, mention.end, end) is not None
+    first = mentions[0]
+    follows = _AFTER_HEADING if first.is_heading else _AFTER_VALUE
+    return (
+        not text[start : first.start].strip(_BEFORE_VALUE)
+        and follows.fullmatch(text, first.end, end) is not None
+        and (len(mentions) == 1 or all(agree(first, other) for other in mentions))
+    )
 
 
 def _goes_on(above: Sentence, below: Sentence) -> bool:

@@ -41,6 +41,8 @@ class JsonParser(AnswerParser[T]):
     def read(self, answer: Answer) -> Explanation[T]:
         if (fitter := self.json_fitter) is None:
             return choose(answer, self.candidates(answer), self._syntax)
+        if fitter.kind == "scalar":
+            return fitter.choose(answer, (), "", self.language)
         return fitter.choose(answer, self.candidates(answer), self._syntax, self.language)
 
     def shortcut(self, text: str) -> tuple[T, bool] | None:

@@ -52,7 +52,9 @@ def calls_in_open_reasoning(reply: str, start: int) -> Answer | None:
     except OutputParserException:
         return None
     answer.start, answer.text = first.start(), reply[first.start() : position]
-    return None if Answer.of(reply[position:]).text.strip() else answer
+    rest = Answer(reply[position:])
+    rest.set_reasoning_aside()
+    return None if rest.text.strip() else answer
 
 
 class _Finder:
