@@ -35,8 +35,9 @@ _MATHS = LazyPattern(
 # A regular expression's `\b` on both sides of a word.
 _BOUNDARIES = r"""(?<![^"'\s(|^]\\)b[\w(\[][^"\n]{0,200}?[\w)\]+*?}]\\b(?!\w)"""
 
+# The first look passes over most escapes.
 _DOUBTFUL = LazyPattern(
-    rf"\\(?<!\\\\)(?:(?:{_NEVER_TEXT}|{_HARDLY_TEXT}|(?P<short>{_MAY_BE_TEXT})){_END}"
+    rf"\\(?=[bfrt\\]|n[a-z])(?<!\\\\)(?:(?:{_NEVER_TEXT}|{_HARDLY_TEXT}|(?P<short>{_MAY_BE_TEXT})){_END}"
     rf"|{paths.STEP_LIKE_ESCAPE}|{_BOUNDARIES}|(?P<last_step>{paths.UNCLEAR_END}))"
 )
 _SURE_COMMAND = LazyPattern(rf"\\(?:(?:{_NEVER_TEXT}){_END}|{_BOUNDARIES})")

@@ -30,7 +30,7 @@ _EXTENSION = r"\.[a-z]{1,4}"
 _UNCLEAR = LazyPattern(rf"(?:\.\.?|[^\W\d][\w-]*+\\{_PLAIN_STEP})(?:\\{_PLAIN_STEP})++{_EXTENSION}")
 UNCLEAR_END = rf"{_PLAIN_STEP}{_EXTENSION}(?=[\"'])"
 _FIRST_STEP = LazyPattern(
-    rf"\\(?:(?<=:\\)|(?<=\A\\)\\|(?<=[\w.%~-]\\)(?:{_NEVER_MEANT}|{_FOLDER}{_STEP}[^\s\\]))"
+    rf"\\(?:(?<=[A-Za-z]:\\)|(?<=\A\\)\\|(?<=[\w.%~-]\\)(?:{_NEVER_MEANT}|{_FOLDER}{_STEP}[^\s\\]))"
 )
 _FILE_STEP = LazyPattern(rf"\\{_NEVER_MEANT}")
 _BEFORE_PATH = LazyPattern(r"(?s).*(?:(?=.:\Z)|[^\w.%~-](?<!:\Z)|\A)")

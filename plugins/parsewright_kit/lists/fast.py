@@ -63,17 +63,16 @@ def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
     found = plain_lists(text, most=1)
     if not found or has_marker(text):
         return None
-    [(start, source, own_style)] = found
-    end = start + len(source)
+    [(start, end, own_style, items)] = found
     has_more = end < len(text) and not text[end:].isspace()
     if has_more and retractions.RETRACTION.match(text, end):
         return None
-    return items_of(source), has_more or start > 0 or own_style != style
+    return [*map(str.strip, items)], has_more or start > 0 or own_style != style
 
 
-def plain_lists(text: str, most: int = 100) -> list[tuple[int, str, str]]:
-    """Each list's start, text and style, if all have one-line items and the prose is set apart."""
-    lists: list[tuple[int, str, str]] = []
+def plain_lists(text: str, most: int = 100) -> list[tuple[int, int, str, list[str]]]:
+    """Each list's span, style and unstripped items, if all are one line and prose is set apart."""
+    lists: list[tuple[int, int, str, list[str]]] = []
     position, has_code = 0, "`" in text
     while position < len(text):
         if not (found := _SECTION.match(text, position)):
@@ -84,22 +83,23 @@ def plain_lists(text: str, most: int = 100) -> list[tuple[int, str, str]]:
         if source:
             if len(lists) == most or ("\n" not in source and _has_inline_items(source)):
                 return []
-            if sign and sign in prose and f" {sign} " in prose:
+            # Another item below is another list, which is not worth matching.
+            if most == 1 and "\n" + source[:2] in text[found.end() :]:
                 return []
-            if first and not _counts_up(source, int(first), bool(lists)):
-                return []
-            lists.append(
-                (position + len(prose), source.rstrip(), "bulleted" if sign else "numbered")
-            )
+            start, rest = position + len(prose), source.lstrip()[2:]
+            if sign:
+                if sign in prose and f" {sign} " in prose:
+                    return []
+                style, items = "bulleted", rest.split("\n" + sign)
+            else:
+                pieces = _ITEM_NUMBER.split(rest)
+                if not _counts_up(pieces[1::2], int(first), bool(lists)):
+                    return []
+                style, items = "numbered", pieces[::2]
+            lists.append((start, start + len(source.rstrip()), style, items))
         position = found.end()
     has_fence = (has_code and "```" in text) or ("~" in text and "~~~" in text)
     return [] if has_fence else lists
-
-
-def items_of(source: str) -> list[str]:
-    sign, _, rest = source.lstrip().partition(" ")
-    items = rest.split("\n" + sign) if len(sign) == 1 else _ITEM_NUMBER.split(rest)[::2]
-    return [*map(str.strip, items)]
 
 
 def _has_inline_items(line: str) -> bool:
@@ -107,8 +107,7 @@ def _has_inline_items(line: str) -> bool:
     return marker is not None and len(split_inline(marker)) > 1
 
 
-def _counts_up(source: str, first: int, follows_list: bool) -> bool:
+def _counts_up(numbers: list[str], first: int, follows_list: bool) -> bool:
     """Whether no number is missing. Before a first list that begins at 2, an item may be."""
-    numbers = _ITEM_NUMBER.findall(source)
     is_in_order = numbers == _COUNTING[first + 1 : first + 1 + len(numbers)]
     return is_in_order and (first != 2 or follows_list)

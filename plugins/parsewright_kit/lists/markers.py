@@ -18,7 +18,7 @@ _MARKER = re.compile(MARKER)
 _RULE = re.compile(r"[ \t]*+([-*_=])(?: ?\1){2,}+\s*+|</?\w++>")
 _FENCE = re.compile(rf"[ \t]*+{FENCE}")
 _INLINE_MARKER = re.compile(
-    r"(?<![^\s,;，；。])[(（]?(\d{1,7})(?:[.)](?=\s|[^\x00-\x7f])|[、）])|•"
+    r"(?=[(（\d•])(?:(?<![^\s,;，；。])[(（]?(\d{1,7})(?:[.)](?=\s|[^\x00-\x7f])|[、）])|•)"
 )
 _ODD_MARKER = WordPattern(
     r"(?:(?:> |[:counters:] )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. "

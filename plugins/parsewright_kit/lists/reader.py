@@ -38,8 +38,8 @@ Part = MarkedList | Line
 def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[list[str]]:
     """`style` is the one that was asked for: "comma-separated", "numbered" or "bulleted"."""
     plain = [] if style == "comma-separated" else _plain_lists(answer.text, style)
-    candidates, split = (plain, _split) if plain else (_all_lists(answer, style), None)
-    chosen: Explanation[list[str]] = choose(answer, candidates, f"a {style} list", split)
+    candidates, tidy = (plain, _stripped) if plain else (_all_lists(answer, style), None)
+    chosen: Explanation[list[str]] = choose(answer, candidates, f"a {style} list", tidy)
     start, end = chosen.span
     if style == "comma-separated" and streams_as_items(answer.text[:start]):
         reason = f"{excerpt(answer.text[:start].strip())} may be a lead-in or items"
@@ -50,21 +50,17 @@ def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[lis
 
 
 def _plain_lists(text: str, style: str) -> list[Candidate]:
-    """Each value is a list's text, since most of several lists need never be split."""
+    """Most of several lists are never looked at, so `_stripped` tidies the items."""
     return [
         Candidate(
-            start,
-            start + len(source),
-            source,
-            _offered(text, start) or Rank.PROSE,
-            _restyled(own_style, style, start),
+            start, end, items, _offered(text, start) or Rank.PROSE, _restyled(own, style, start)
         )
-        for start, source, own_style in fast.plain_lists(text)
+        for start, end, own, items in fast.plain_lists(text)
     ]
 
 
-def _split(plain: Candidate) -> Explanation[list[str]]:
-    return Explanation(fast.items_of(plain.value), (plain.start, plain.end), plain.mends)
+def _stripped(plain: Candidate) -> Explanation[list[str]]:
+    return Explanation([*map(str.strip, plain.value)], (plain.start, plain.end), plain.mends)
 
 
 def _all_lists(answer: Answer, style: str) -> list[Candidate]:

@@ -26,6 +26,8 @@ class SoundStretches:
         if self._rest or closer == ")" or (0 <= self._fault - start < _WORTHWHILE and depth):
             self._rest -= bool(self._rest)
             return None
+        if closer == "}" and not self._text.startswith('"', start):
+            return None
         if (
             not depth
             and len(self._text) > _WINDOW
