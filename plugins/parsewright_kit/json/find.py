@@ -34,8 +34,8 @@ from parsewright_kit.json.tokens import ATOM
 from parsewright_kit.offsets import offset_at
 
 _OPENER = r"[{\[｛［]"
-# Braces around a word or a formula, as in LaTeX, are no object.
-_MAY_OPEN = rf"{_OPENER}(?!(?<=\{{)[\w\\][\w\\ .+*^-]*+\}})"
+# Braces around a word or a formula, as in LaTeX, are no object, and a colour code is no array.
+_MAY_OPEN = rf"{_OPENER}(?<!\x1b\[)(?!(?<=\{{)[\w\\][\w\\ .+*^-]*+\}})"
 _OPENERS = re.compile(r"[{\[]++")
 _AFTER_KEY = re.compile(r"""(?:\A|,)\s*+(["'])[^"']++\1\s*+:\s*+\Z""")
 _HEADLESS = re.compile(r"""(?m)^[ \t]*+(["'])[^"'\n]++\1 ?:[^{}`]*+\}""")
