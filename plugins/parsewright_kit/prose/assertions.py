@@ -288,7 +288,7 @@ class Judge:
             return False
         if mention.is_heading and VALUE not in between and cues.conjunction.search(between[-8:]):
             return True
-        if cues.contrast.search(between):
+        if cues.contrast.search(between) or cues.endorsement.match(place.tail, len(between) + 1):
             return True
         if place.is_stressed and place.link and not cues.conjunction.search(between):
             return False
