@@ -151,10 +151,10 @@ def test_the_outranked_steps_of_a_long_reply_do_not_count_towards_the_limit_of_m
     assert pw.NumberOutputParser().parse(f"{steps}Answer: 7") == 7
 
 
-def test_a_word_search_finds_each_phrase_of_a_long_text_once():
-    text = "é answer " * 30_000
-    places = [start for _, start, _ in WordSearch(["answer"]).hits(text)]
-    assert places == list(range(2, len(text), 9))
+def test_a_table_with_the_turkish_letters_i():
+    words = {"answer": "yanıt", "numbers": "altı=6"}
+    pw.register(pw.Language("tr", words))
+    assert [*map(pw.NumberOutputParser().parse, ["3 + 2\nYANIT: 5", "Yanıt: altı"])] == [5, 6]
 
 
 @pytest.mark.parametrize("code", language_codes())

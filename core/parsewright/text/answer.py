@@ -37,7 +37,7 @@ class Answer:
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()
         answer = cls(reply)
-        answer.explaining = explaining
+        answer.explaining = explaining  # A keyword would double the cost of the call.
         if (has_marker(reply) or reply[:1] == "\ufeff") and not parser._keeps_reasoning:
             try:
                 answer.set_reasoning_aside(parser.asks_for_tag)

@@ -177,7 +177,7 @@ class Judge:
             # "It is hard to call this positive" chooses nothing.
             is_infinitive = found["VERDICT"] and cues.infinitive.search(lead, 0, found.start())
             return None if is_infinitive else Link[found.lastgroup or ""]
-        if cues.bound.search(lead[-_REACH:]) or self._language is None:
+        if cues.bound.search(place.sentence[: len(lead)][-_REACH:]) or self._language is None:
             return None
         if cues.endorsement.match(place.tail):
             return Link.VERDICT
@@ -272,7 +272,9 @@ class Judge:
         if mention.is_heading:
             return
         own = cues.reason.split(place.tail, 1)[0]
-        is_modified = self._is_worked_out and cues.modifier.match(place.tail)
+        is_modified = self._is_worked_out and cues.modifier.match(
+            place.sentence, len(place.lead) + 1
+        )
         if is_modified or cues.alternative.match(own) or cues.condition.search(own):
             raise Objection(mention, reason="the words after it change it")
 

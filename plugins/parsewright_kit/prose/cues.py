@@ -5,17 +5,20 @@ from parsewright.manager import from_plugins
 from parsewright_kit.prose.sentences import STRESSED, VALUE
 
 _FILLERS = rf"(?:[\s:：(（【\[{STRESSED}]|[:fillers articles option_names:])*+"
-# One look that spares a search all its branches inside a word.
+# One look that spares a search all its branches inside a word and at the space after it.
 _NOT_IN_WORD = "(?![a-z ](?<=[a-z].))"
 _CLOSERS = r"[\s)\]）】]*+"
 
 
 class Cues:
-    """They take `lowered` text. With no table, a role matches nothing and punctuation is left."""
+    """Most take `lowered` text. With no table, a role matches nothing and punctuation is left."""
 
     def __init__(self, code: str | None, links: str) -> None:
         def cue(source: str) -> WordPattern:
             return LowerCasePattern(source, code)
+
+        def as_written(source: str) -> WordPattern:
+            return WordPattern(source, code)
 
         # What leads up to a value.
         self.link = cue(
@@ -54,7 +57,9 @@ class Cues:
         self.label_before = cue(
             rf"(?P<article>[:articles:] )?[:answer asides:] ?[:copulas:]{_FILLERS}\Z"
         )
-        self.bound = cue(r"(?:[:bounds:]|[-–−+×*/÷^<>≤≥±√~]|\\[a-z]++)\s*+[:articles:]?\W?\Z")
+        self.bound = as_written(
+            r"(?:[:bounds:]|[-–−+×*/÷^<>≤≥±√~]|\\[a-z]++)\s*+[:articles:]?\W?\Z"
+        )
 
         # What follows it.
         self.endorsement = cue(
@@ -69,10 +74,9 @@ class Cues:
             r"|[:and:] [:subjects articles:])"
         )
         self.new_clause = cue(r" [:subjects speaker:]")
-        self.predicate = WordPattern(
-            rf"{_CLOSERS}(?![A-Z])[:copulas impressions yields and negations:] ", code
+        self.predicate = as_written(
+            rf"{_CLOSERS}(?![A-Z])[:copulas impressions yields and negations:] "
         )
-        """The only one that takes text in its own case."""
         self.reason = cue("[:reasons because relatives:]")
         self.concluder = cue("[:concluders:]")
         self.contrast = cue("[:contrasts:]")
@@ -88,7 +92,7 @@ class Cues:
         self.joiner = cue(rf"[)\]）】]*+(?:[\s,，、&+]|[:and joiners ranges:])++{_FILLERS}")
         self.article = cue(r"[:articles:]\s*+\Z")
         self.conjunction = cue("[:and:]")
-        self.modifier = cue(
+        self.modifier = as_written(
             r"\s*+(?:[-–−+×*/÷^±√π%‰²³=<>≤≥](?! [^\W\d]{3})|\\(?!text)[a-z]"
             r"|(?:\w++ ){0,2}?[:units:]?[:bounds_after:]|\w*+, [:bounds_after:]\W*+\Z)"
         )

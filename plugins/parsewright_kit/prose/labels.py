@@ -43,16 +43,17 @@ class Label(NamedTuple):
     opens_line: bool
     language: str | None
     weight_before_answer: int
-    """A "Final total:" may be a step towards a later answer, and an "Updated total:" is one."""
+    """Its weight if an answer follows: "Final total:" is then a rival, "Updated total:" a step."""
     may_be_remark: bool
 
 
 def lead_before(text: str, start: int, place: int) -> str:
     """A short line up to a place, with its line break, or else the last sentence of a long one."""
-    line = text.rfind("\n", start, place) + 1 or start
+    first = place - _REACH if place - start > _REACH else start
+    line = text.rfind("\n", first, place) + 1 or first
     if place - line < LONGEST_OPENING:
         return "\n" + text[line:place]
-    before = _LAST_SENTENCE.match(text, place - _REACH if place - line > _REACH else line, place)
+    before = _LAST_SENTENCE.match(text, line, place)
     return text[before.end() : place]  # type: ignore[union-attr]
 
 

@@ -86,7 +86,7 @@ class Markers:
                     continue
             elif opener not in landmarks.strong:
                 continue
-            if self.must_open_line and place - text.rfind("\n", 0, place) > LONGEST_OPENING:
+            if self.must_open_line and not _is_near_line_start(text, place):
                 continue
             if place >= end or (marker := self._at(passage, opener, place)) is None:
                 continue
@@ -141,17 +141,22 @@ class Markers:
         return marker
 
 
+def _is_near_line_start(text: str, place: int) -> bool:
+    return place < LONGEST_OPENING or "\n" in text[place - LONGEST_OPENING : place]
+
+
 def _may_have_final(passage: Passage, hits: list[Hit], end: int) -> bool:
     final = passage.landmarks.final
     return passage.landmarks.is_own or any(hit[0] in final and hit[1] < end for hit in hits)
 
 
 def _may_be_topic(passage: Passage, place: int) -> bool:
-    """Amid the working, "Total:" is a step."""
+    """False only where a place is surely amid the working, in which "Total:" is a step."""
+    text, end = passage.text, passage.end
     return (
         not passage.spelling.is_worked_out
-        or passage.text.find("\n", passage.start, place) < 0
-        or _TWO_LINES.fullmatch(passage.text, place, passage.end) is not None
+        or "\n" not in text[max(passage.start, place - _LONGEST_SLOT) : place]
+        or _TWO_LINES.fullmatch(text, place, min(end, place + _LONGEST_SLOT)) is not None
     )
 
 

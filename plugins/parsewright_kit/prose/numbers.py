@@ -7,8 +7,9 @@ from operator import attrgetter
 
 from parsewright import AmbiguousReplyError, OutputParserException
 from parsewright.errors import excerpt
-from parsewright.language import LowerCasePattern, WordPattern, meanings, phrases
+from parsewright.language import LowerCasePattern, WordPattern, lowered, meanings, phrases
 from parsewright.limits import MAX_DIGITS
+from parsewright.manager import from_plugins
 from parsewright_kit.prose.languages import languages_of
 from parsewright_kit.prose.search import BREAK, after_break
 from parsewright_kit.prose.spelling import Mention, Spelling
@@ -137,15 +138,16 @@ def _in_words(found: re.Match[str], text: str, offset: int) -> Mention | None:
     )
     if is_in_a_word and len(word) < 3:
         return None
-    values = [
-        int(meanings("numbers").get(each, -1))
-        for each in found.group("word", "second_word")
-        if each
-    ]
+    values = [_values().get(each, -1) for each in found.group("word", "second_word") if each]
     mention = Mention(start, end, Decimal(sum(values)), is_faint=True)
     if -1 in values or (values[1:] and not (values[0] >= 20 and 0 < values[1] < 10)):
         mention.error = OutputParserException(f"expected digits, found {excerpt(text[start:end])}")
     return mention
+
+
+@from_plugins
+def _values() -> dict[str, int]:
+    return {lowered(word): int(value) for word, value in meanings("numbers").items()}
 
 
 def _quotient(top: str, bottom: str) -> Decimal:

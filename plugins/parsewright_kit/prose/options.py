@@ -57,6 +57,8 @@ def fold(name: str) -> str:
 class Options(Spelling):
     """A value is the index of an option."""
 
+    has_headings = True
+
     def __init__(
         self,
         options: Iterable[Any],

@@ -8,7 +8,7 @@ from parsewright_kit.prose.landmarks import Landmarks
 from parsewright_kit.prose.languages import languages_of
 from parsewright_kit.prose.search import OPENER, Hit
 from parsewright_kit.prose.sentences import Sentence, sentences_in
-from parsewright_kit.prose.spelling import Spelling
+from parsewright_kit.prose.spelling import Mention, Spelling
 
 # How much text on each side of a place tells its language.
 _CONTEXT = 100
@@ -25,6 +25,7 @@ class Passage:
     landmarks: Landmarks
     hits: list[Hit]
     """Where the landmarks are."""
+    _mentions: list[Mention] | None = None
     _sentences: list[Sentence] | None = None
 
     def part(self, start: int, end: int) -> "Passage":
@@ -35,12 +36,15 @@ class Passage:
     def has_any(self, openers: frozenset[int]) -> bool:
         return not openers.isdisjoint(map(OPENER, self.hits))
 
+    def mentions(self) -> list[Mention]:
+        if self._mentions is None:
+            found = self.spelling.mentions(self.text, self.start, self.end, self.language)
+            self._mentions = [*found]
+        return self._mentions
+
     def sentences(self) -> list[Sentence]:
-        """Empty if none of them holds a value."""
         if self._sentences is None:
-            text, start, end = self.text, self.start, self.end
-            mentions = [*self.spelling.mentions(text, start, end, self.language)]
-            self._sentences = sentences_in(text, start, end, mentions) if mentions else []
+            self._sentences = sentences_in(self.text, self.start, self.end, self.mentions())
         return self._sentences
 
     def languages_at(self, place: int) -> list[str]:

@@ -117,7 +117,7 @@ def _inabilities() -> WordSearch:
 
 def _whole(passage: Passage) -> Mention | None:
     is_short = passage.end - passage.start <= passage.spelling.longest
-    sentences = passage.sentences() if is_short else []
+    sentences = passage.sentences() if is_short and passage.mentions() else []
     if len(sentences) != 1:
         return None
     is_labelled = (

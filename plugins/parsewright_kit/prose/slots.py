@@ -7,13 +7,13 @@ from parsewright_kit.prose.assertions import Judge
 from parsewright_kit.prose.markers import Marker
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.sentences import VALUE, Sentence, sentences_in
-from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
+from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agree, agreed
 
 LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
 _GOES_ON = WordPattern(rf"[=≈×÷]|(?![A-Z])(?:[:or:]|(?:\+|[:and ranges:]) ?{VALUE}\W*+\Z)")
 _FIRST_STEP = re.compile(
-    r"\W{0,20}?\n[ *#]*+(1)[.)][ *]++\S(?:(?:[^\n]*+\n){1,40}?[ *#]*+(?P<second>2)[.)] )?"
+    r"[\W_]{0,20}?\n[ *_#]*+(1)[.)][ *_]++\S(?:(?:[^\n]*+\n){1,40}?[ *_#]*+(?P<second>2)[.)] )?"
 )
 _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
@@ -46,9 +46,9 @@ def narrow(passage: Passage, marker: Marker) -> None:
 
 def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     text, spelling, start, end = passage.text, passage.spelling, marker.slot_start, marker.slot_end
-    if spelling.is_worked_out and (step := _FIRST_STEP.match(text, start, passage.end)):
-        doubt = Objection(Mention(*step.span(1)), reason="it may number a step")
-        return "" if step["second"] else doubt
+    step = spelling.is_worked_out and _FIRST_STEP.match(text, start, passage.end)
+    if step and (instead := _instead_of_step(step, spelling)) is not None:
+        return instead
     if bare := _BARE.fullmatch(text, start, end):
         exact = spelling.exact(bare[3])
         if exact and (marker.is_closed or not exact.is_faint):
@@ -74,6 +74,14 @@ def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     if first.mentions and len(first.text.split()) <= 2 * LONGEST_VERDICT:
         return Objection(first.mentions[0], reason="the words around it change it")
     return first.text.strip(":： .")
+
+
+def _instead_of_step(step: re.Match[str], spelling: Spelling) -> Objection | str | None:
+    """Steps leave a slot empty, but "1. Paris" may be an option and "1. Mai" a date."""
+    if step["second"] and not spelling.has_headings:
+        return ""
+    is_doubtful = step["second"] if spelling.has_headings else spelling.exact("1")
+    return Objection(Mention(*step.span(1)), reason="it may number a step") if is_doubtful else None
 
 
 def _fills_slot(mentions: list[Mention], text: str, start: int, end: int) -> bool:

@@ -21,7 +21,8 @@ class Mention:
     is_heading: bool = False
     """It is written as "(B)" or "B." is, so any text may follow it."""
     is_faint: bool = False
-    """It may be a mere word, as "two" may, and so is no rival unless it is asserted."""
+    """It may be a mere word, as "two" may, and so is no rival unless it is asserted.
+    From `exact`, it is a value that is spelt another way."""
 
 
 class Objection(Exception):
@@ -56,6 +57,8 @@ class Spelling(ABC):
     """The role of the words that lead up to such a value, beside "is" and the like."""
     is_worked_out: bool = False
     """Whether a reply's working is full of such values, as it is of numbers."""
+    has_headings: ClassVar[bool] = False
+    """Whether a value may head a text of its own, as in "1. Paris"."""
     longest: int = 200
     """No text that is only a value, with its decoration and a word or two, is longer."""
 

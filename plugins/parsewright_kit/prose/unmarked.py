@@ -78,7 +78,7 @@ def _last_word(sentence: Sentence) -> Mention | None:
 def _edges(passage: Passage) -> list[Sentence]:
     start, end = passage.start, passage.end
     if end - start <= 2 * _EDGE:
-        return passage.sentences()
+        return passage.sentences() if passage.mentions() else []
     head, tail = passage.part(start, start + _EDGE), passage.part(end - _EDGE, end)
     return head.sentences()[:-1] + tail.sentences()[1:]
 

@@ -41,9 +41,8 @@ class JsonParser(AnswerParser[T]):
     def read(self, answer: Answer) -> Explanation[T]:
         if (fitter := self.json_fitter) is None:
             return choose(answer, self.candidates(answer), self._syntax)
-        if fitter.kind == "scalar":
-            return fitter.choose(answer, (), "", self.language)
-        return fitter.choose(answer, self.candidates(answer), self._syntax, self.language)
+        candidates = () if fitter.kind == "scalar" else self.candidates(answer)
+        return fitter.choose(answer, candidates, self._syntax, self.language)
 
     def shortcut(self, text: str) -> tuple[T, bool] | None:
         fitter = self.json_fitter
