@@ -95,6 +95,8 @@ class _Bundle:
             self._home, schema = target[0], self._folder.at(target, path)
         if not isinstance(schema, dict):
             return schema
+        if not isinstance(schema.get("$defs") or {}, dict):
+            return schema
         self._taken = set(schema.get("$defs") or ())
         bundled = self._rewritten(schema, self._home, path)
         for target, place in self._pending:

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
@@ -96,7 +96,7 @@ def build(spec: Any, context: Mapping[str, Any] | None) -> Parser:
 
 
 def _check_allowed(key: str, cls: ParserClass, allowed: Any) -> None:
-    if isinstance(allowed, str):
+    if isinstance(allowed, str) or not isinstance(allowed, Iterable | None):
         raise SpecError(f"expected a list of types as allow=, found {excerpt(allowed)}")
     if allowed is not None and cls not in map(parser_class, allowed):
         reason = f"the type {excerpt(key)} is not allowed; expected one of {sorted(allowed)}"

@@ -79,7 +79,8 @@ class _Conversion:
         members = schema.pop("anyOf", None) or schema.pop("oneOf", None)
         if members and not schema.keys() & {"properties", "items"}:
             shared = {"type": schema.pop("type")} if "type" in schema else {}
-            converted = {"anyOf": [self._convert({**shared, **each}, path) for each in members]}
+            members = [{**shared, **each} if isinstance(each, dict) else shared for each in members]
+            converted = {"anyOf": [self._convert(each, path) for each in members]}
             return self._described(schema, converted)
         schema |= {"anyOf": members} if members else {}
         if isinstance(kinds := schema.get("type"), list) and "enum" not in schema:
@@ -173,7 +174,7 @@ class _Conversion:
         parts = merged.pop("allOf", [])
         if follows and "$ref" in merged:
             parts = [self._target(merged.pop("$ref")), *parts]
-        for each in parts:
+        for each in (each for each in parts if isinstance(each, dict)):
             part = self._merged(each, follows=follows or len(parts) > 1 or "properties" in merged)
             for word in ("properties", "required"):
                 if word in merged and word in part:

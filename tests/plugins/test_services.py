@@ -84,6 +84,33 @@ def test_a_bad_item_goes_to_on_error(parser, reply, size):
         list(parser.with_context("ab").parse_items(chunks))
 
 
+class Quotes(BaseModel):
+    all_quotes: list[Quote] = Field(alias="quotations")
+
+
+@pytest.mark.parametrize(
+    ("target", "at", "reply"),
+    [
+        (list[Quote], "", '{"text": "a"}\n@'),
+        (list[Quote], "", '{"items": [{"text": "a"}, @]}'),
+        (Quotes, "quotations", '{"Quotations": [{"text": "a"}, @]}'),
+        (Quotes, "all_quotes", '{"result": {"quotations": [{"text": "a"}, @]}}'),
+    ],
+)
+@pytest.mark.parametrize(("second", "texts"), [('{"text": "b"}', "ab"), ('{"text": []}', "a")])
+def test_on_error_finds_the_list_wherever_the_parser_does(target, at, reply, second, texts):
+    parser, errors = pw.PydanticOutputParser(pydantic_object=target), []
+    items = parser.parse_items([reply.replace("@", second)], at, on_error=errors.append)
+    assert [each.text for each in items] == list(texts)
+    assert len(errors) == 2 - len(texts)
+
+
+def test_on_error_takes_no_error_object_for_the_list():
+    parser = pw.PydanticOutputParser(pydantic_object=list[str])
+    with pytest.raises(pw.OutputParserException, match="expected a list"):
+        list(parser.parse_items(['{"error": ["rate limited"]}'], on_error=print))
+
+
 def test_closing_a_stream_closes_its_source():
     source = (chunk for chunk in '{"text": "abc"}')
     next(stream := QUOTE.parse_stream(source))

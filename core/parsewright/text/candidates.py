@@ -7,6 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
+from pydantic import BaseModel
+
 from parsewright.errors import (
     AmbiguousReplyError,
     OutputParserException,
@@ -130,6 +132,8 @@ def is_same(first: Any, second: Any) -> bool:
     """Equality that tells `true` from `1`, and takes NaN as itself."""
     if first is second:
         return True
+    if isinstance(first, BaseModel) and type(first) is type(second):
+        first, second = dict(first), dict(second)
     if isinstance(first, dict) and isinstance(second, dict):
         members = map(second.__getitem__, first)
         return first.keys() == second.keys() and all(map(is_same, first.values(), members))

@@ -16,9 +16,8 @@ _ROW = rf"{_ITEM}(?:, {_NOT_A_YEAR}{_ITEM})++|[A-Za-z]++(?:,[A-Za-z]++)++"
 _PLAIN_ROW = WordPattern(lambda: rf"(?!{preamble_pattern()})(?:{_ROW})")
 _TELLING_ROLES = (
     "verbs statement_openers interjections assent and or contrasts regrets softeners et_cetera "
-    "name_endings listing no_items"
+    "name_endings listing no_items chatter farewells and_more wishes"
 )
-_TELLING_PHRASES = "chatter farewells and_more"
 
 _ANY_MARKER = re.sub(r"\(\?P<\w+>|\(\?\(\w+\)", "(?:", MARKER)  # Groups slow each branch down.
 # A line that is no item, and that `UnmarkedLists` would not take for a rival to one. A property
@@ -40,8 +39,7 @@ _ITEM_NUMBER = re.compile(r"\n([0-9]++)[.)]")
 @from_plugins
 def _telling_words() -> frozenset[str]:
     """A row with none of these words is neither a sentence nor has one around it."""
-    roles = f"{_TELLING_ROLES} {_TELLING_PHRASES} wishes"
-    return frozenset(re.split("[ ,!*]", phrase)[0] for phrase in phrases(roles))
+    return frozenset(re.split("[ ,!*]", phrase)[0] for phrase in phrases(_TELLING_ROLES))
 
 
 def split_plain_row(text: str) -> list[str] | None:

@@ -154,7 +154,7 @@ class Compiler:
         options = to_jsonable_python(given, fallback=str)
         self.is_plain_data &= all(type(option) in (str, int, bool) for option in given)
         if not all(isinstance(option, str) for option in options):
-            self.lax_spellings |= {_BARE_BOOLEAN if True not in options else "[01]", _BARE_BOOLEAN}
+            self.lax_spellings |= {_BARE_BOOLEAN, "[01]"} if True in options else {_BARE_BOOLEAN}
         return Choice(f"one of {excerpt(options, 200)}", strict, options, has_own_missing(node))
 
     def _entries(self, node: Node, config: Node, strict: bool) -> Shape:

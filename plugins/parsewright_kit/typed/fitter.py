@@ -144,8 +144,7 @@ class Fitter:
 
     def has_field(self, key: str) -> bool:
         """Whether the type is a record that takes this key, in any spelling."""
-        root = unwrapped(self.shape)
-        return isinstance(root, Record) and root.field_for(key) is not None
+        return self.key_for(key) is not None
 
     def knows_key(self, key: str) -> bool:
         """Whether a field anywhere in the type has this key."""
@@ -255,11 +254,11 @@ class Fitter:
         return self._fit(data, Log())
 
     def _is_valid_as_it_stands(self, data: Any) -> bool:
-        return self.gives_data and self.rules is not None and self.rules.allow(data)
+        return self.rules is not None and self.rules.allow(data)
 
     def _fit(self, data: Any, log: Log) -> tuple[Any, Log]:
         path: Path = ()
-        if key := self._envelope(data):
+        if key := self.envelope(data):
             data, path = data[key], (key,)
             log.mends.append(("wrapper removed", path))
         if isinstance(root := unwrapped(self.shape), Record) and isinstance(data, dict):
@@ -292,7 +291,7 @@ class Fitter:
                 return self._validator.validate_json(source, extra="forbid", context=self.context)
         return self._validator.validate_json(source, context=self.context)
 
-    def _envelope(self, data: Any) -> str | None:
+    def envelope(self, data: Any) -> str | None:
         """The one key of an object that only wraps the answer, as in `{"result": {...}}`."""
         if not (isinstance(data, dict) and len(data) == 1):
             return None
@@ -317,7 +316,7 @@ class _AsWritten(Fitter):
     def fit_candidate(self, candidate: Candidate, *, explaining: bool) -> Explanation[Any]:
         data = candidate.value
         if isinstance(data, dict):
-            key = self._envelope(data)
+            key = self.envelope(data)
             data = data[key] if key else [data]
         if not (isinstance(data, list) and all(isinstance(each, dict) for each in data)):
             raise OutputParserException("expected objects as rows", offset=candidate.start)

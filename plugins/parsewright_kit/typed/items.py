@@ -18,8 +18,10 @@ _TRANSPARENT = {"definitions", "default", "nullable", "model", "dataclass"}
 class TypedItems:
     """The rules for the items of a list in a typed value."""
 
-    def __init__(self, items: Fitter) -> None:
+    def __init__(self, items: Fitter, keys: list[list[str]]) -> None:
         self._items = items
+        self.keys = keys
+        """For each step of the way to the list, the keys that it is read from."""
 
     @classmethod
     def at(cls, whole: Fitter, at: tuple[str, ...]) -> "TypedItems | None":
@@ -28,14 +30,16 @@ class TypedItems:
             return None
         node, keys = whole.node, list(at)
         config: Any = {}
+        steps: list[list[str]] = []
         while node["type"] != "list" or keys:
             kind, config = node["type"], node.get("config", config)
             if kind == "definition-ref":
                 node = whole.definitions[node["schema_ref"]]
             elif kind in _TRANSPARENT or (kind == "function-after" and keys):
                 node = node["schema"]
-            elif "fields" in node and keys and (field := _field(node, keys.pop(0), config)):
-                node = field["schema"]
+            elif "fields" in node and keys and (found := _field(node, keys.pop(0), config)):
+                node = found[0]["schema"]
+                steps.append(found[1])
             else:
                 return None
         bare: Any = {"type": "list", "items_schema": node.get("items_schema", {"type": "any"})}
@@ -43,11 +47,8 @@ class TypedItems:
             definitions = list(whole.definitions.values())
             bare = {"type": "definitions", "schema": bare, "definitions": definitions}
         validator = SchemaValidator(bare, config)
-        return cls(
-            Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data).with_context(
-                whole.context
-            )
-        )
+        items = Fitter({**bare, "config": config}, validator, gives_data=whole.gives_data)
+        return cls(items.with_context(whole.context), steps)
 
     def decode(self, array: str) -> list[Any] | None:
         found = self._items.direct.from_well_formed(array)
@@ -63,8 +64,8 @@ class TypedItems:
             raise OutputParserException(reason, llm_output=written, path=path) from None
 
 
-def _field(node: Node, key: str, config: Node) -> Node | None:
+def _field(node: Node, key: str, config: Node) -> tuple[Node, list[str]] | None:
     for name, field in fields_of(node).items():
-        if key in accepted_keys(name, field, config)[0]:
-            return field
+        if key in (*(keys := accepted_keys(name, field, config)[0]), name):
+            return field, keys
     return None

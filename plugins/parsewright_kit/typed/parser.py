@@ -15,7 +15,6 @@ from parsewright import AnswerParser, BaseOutputParser, Explanation, SpecError
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed.fitter import Fitter
 from parsewright_kit.typed.items import TypedItems
-from parsewright_kit.typed.json_parser import JsonParser
 from parsewright_kit.typed.outline import Outline
 from parsewright_kit.typed.stored.keywords import OWN_RULES, Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
@@ -96,8 +95,7 @@ class TypedParser(AnswerParser[T]):
 
         if (items := TypedItems.at(getattr(self, "json_fitter", None) or self.fitter, at)) is None:
             return self
-        is_json = isinstance(self, JsonParser)
-        return SparingParser(candidates=self.candidates, items=items, at=at, is_json=is_json)
+        return SparingParser(whole=self, items=items, at=at)
 
     def json_schema(self) -> Schema:
         return plain_schema(self.described)
@@ -140,11 +138,12 @@ class TypedParser(AnswerParser[T]):
     def described(self) -> Schema:
         """The schema that the format instructions are written from."""
         from parsewright_kit.typed.stored.export import describe_type, with_classes
+        from parsewright_kit.typed.stored.rules import respelt
 
         if self.stored_schema and self.models and OWN_RULES not in self.stored_schema:
-            return with_classes(self.stored_schema, self.models)
+            return respelt(with_classes(self.stored_schema, self.models))
         if self.stored_schema is not None or self.pydantic_object is None:
-            return self.stored_schema or {}
+            return respelt(self.stored_schema or {})
         return describe_type(self.pydantic_object)
 
     def spec_options(self) -> builtins.dict[str, Any]:

@@ -94,6 +94,7 @@ class _MarkedListParser(_StyledListParser):
         return Follower() if self.custom_pattern else super().follow()
 
     def follow_items(self, at: tuple[str, ...]) -> Follower:
+        """A class that overrides `read` does not inherit this."""
         return Follower() if at else self.follow()
 
 

@@ -1,4 +1,4 @@
-"""One slip, read by the lenient reader and patched so that the strict decoder can read the rest.
+"""A few slips, read by the lenient reader and patched so that the strict decoder reads the rest.
 
 Each `decode_` function takes the data and the error of `decode_utf8`. It returns the value, or else
 returns None or raises ValueError.

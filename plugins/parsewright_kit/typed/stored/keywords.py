@@ -35,6 +35,7 @@ CONSTRAINTS: dict[str, dict[str, str]] = {
     "boolean": {},
     "null": {},
 }
+NUMBERS = {word for rules in CONSTRAINTS.values() for word in rules} - {"pattern"}
 STRUCTURE = {
     "string": {"format"},
     "integer": {"format"},
@@ -99,6 +100,10 @@ def _members(schema: Schema) -> Iterator[tuple[Any, Path]]:
             yield value, (word,)
 
 
+def has_scope(schema: Schema) -> bool:
+    return "$id" in schema and not schema.keys().isdisjoint(("$defs", "definitions"))
+
+
 def is_by_hand(schema: Schema) -> bool:
     return (
         ORDER not in schema
@@ -143,15 +148,11 @@ def plain_schema(schema: Schema) -> Schema:
     if isinstance(root := resolve(plain, plain.get("$ref")), dict):
         plain.setdefault("title", root.get("title"))
     for each in list(subschemas(plain)):
-        if "enum" in (
-            keys := resolve(plain, each.get("x-keys", {}).get("$ref")) or each.get("x-keys", {})
-        ):
+        keys = each["x-keys"] if isinstance(each.get("x-keys"), dict) else {}
+        if "enum" in (keys := resolve(plain, keys.get("$ref")) or keys):
             each["propertyNames"] = {"enum": [*map(str, keys["enum"])]}
         if each.get("format") == "decimal":
             del each["format"]
         for word in [word for word in each if word.startswith("x-") or word == ORDER]:
             del each[word]
-        if each.pop("nullable", False) is True:
-            inner = {word: each.pop(word) for word in list(each) if word not in NOTES}
-            each["anyOf"] = [inner, {"type": "null"}]
     return {word: value for word, value in plain.items() if value is not None or word != "title"}

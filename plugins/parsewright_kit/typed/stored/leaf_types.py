@@ -55,6 +55,7 @@ FORMATS: dict[str, Any] = {
 URLS = {"HttpUrl": HttpUrl, "AnyHttpUrl": AnyHttpUrl}
 
 _TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "null": None}
+_DECIMAL_KINDS = ("string", "number", "integer")
 _EMAIL = r"^[^@\s]+@[^@\s]+\.[^@\s]+$"
 _RESERVED = {name for name in dir(BaseModel) if name.startswith("model_")} | {"Config"}
 _Literal: Any = Literal
@@ -76,7 +77,9 @@ def bound(schema: Schema, word: str, path: Path) -> int | float:
 
 def scalar_type(schema: Schema, kind: str, rules: dict[str, Any]) -> Any:
     name = str(schema.get("format"))
-    if name not in (*FORMATS, "email") or (kind != "string" and name != "decimal"):
+    if name not in (*FORMATS, "email") or kind not in (
+        _DECIMAL_KINDS if name == "decimal" else ("string",)
+    ):
         return _TYPES[kind]
     if name == "email":
         rules.setdefault("pattern", _EMAIL)

@@ -10,13 +10,12 @@ from parsewright import SpecError
 from parsewright.errors import Path, did_you_mean, excerpt
 from parsewright_kit.patterns import unrolled_size
 from parsewright_kit.typed.stored import keywords, leaf_types
-from parsewright_kit.typed.stored.keywords import ASSERTIONS, CONSTRAINTS, NOTES, Schema
+from parsewright_kit.typed.stored.keywords import ASSERTIONS, CONSTRAINTS, NOTES, NUMBERS, Schema
 
 _MOST_IN_PLACE = 20_000
 _MOST_PATTERN_PARTS = 200_000
 _UNICODE_CLASS_COST = 200
 _BY_LETTERS = {word.lower(): word for word in ASSERTIONS if not word.startswith(("x-", "$"))}
-_NUMBERS = {word for rules in CONSTRAINTS.values() for word in rules} - {"pattern"}
 
 
 def check_schema(root: Schema) -> None:
@@ -37,7 +36,7 @@ def _faults(schema: Schema, path: Path, targets: set[int]) -> Iterator[SpecError
             reason = (
                 _fault(schema, word, value, is_root=not path) if id(value) not in targets else None
             )
-            if word in _NUMBERS and not (word.startswith("exclusive") and isinstance(value, bool)):
+            if word in NUMBERS and not (word.startswith("exclusive") and isinstance(value, bool)):
                 leaf_types.bound(schema, word, path)
         except SpecError as error:
             reason = error.reason
@@ -51,6 +50,8 @@ def _fault(schema: Schema, word: str, value: Any, *, is_root: bool) -> str | Non
         unknown = [kind for kind in kinds if kind is not None and str(kind) not in CONSTRAINTS]
         hint = unknown and did_you_mean(str(unknown[0]), CONSTRAINTS)
         return f"unknown type {excerpt(unknown[0])}; {hint}" if unknown else None
+    if word == "patternProperties" and value and not isinstance(value, dict):
+        return f"expected an object, found {excerpt(value)}"
     if word == "required":
         return _fault_in_required(schema, value)
     if word in ASSERTIONS or word in NOTES or word.startswith("x-"):

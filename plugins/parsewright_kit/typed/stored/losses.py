@@ -207,7 +207,7 @@ def _constant(value: Any) -> Any:
         return repr(value)
     if isinstance(value, Enum):
         return f"a member of {type(value).__name__}"
-    if isinstance(value, Decimal | float) and not isinstance(value, bool):
+    if isinstance(value, Decimal | float):
         return Decimal(str(value))
     if callable(value) and _is_pydantic(value) and hasattr(value, "__qualname__"):
         cells = getattr(value, "__closure__", None) or ()

@@ -72,9 +72,7 @@ class _Builder:
         self._models: list[type[BaseModel]] = []
         self._records = self._parts = self._levels = self._pattern_parts = 0
         inner = itertools.islice(keywords.subschemas(root), 1, None)
-        self._has_scopes = any(
-            "$id" in each and each.keys() & {"$defs", "definitions"} for each in inner
-        )
+        self._has_scopes = any(map(keywords.has_scope, inner))
 
     def build_root(self) -> Any:
         target = self._shared(self._root, ())

@@ -1,4 +1,4 @@
-"""Moves a type between its two forms: a Python class, and the schema in a spec."""
+"""Turns the schema in a spec into a type."""
 
 import copy
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -28,6 +28,8 @@ def restore(given: Any, info: ValidationInfo) -> Restored:
         return _restore(given, info)
     except SpecError as error:
         raise error.under(("schema",)) from None
+    except RecursionError:
+        raise SpecError("its references lead through too many levels", ("schema",)) from None
 
 
 def _restore(given: Any, info: ValidationInfo) -> Restored:

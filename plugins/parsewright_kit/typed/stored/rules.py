@@ -10,10 +10,9 @@ from typing import Any
 from parsewright import SpecError
 from parsewright.errors import Path, excerpt
 from parsewright_kit.typed.stored import keywords, leaf_types
-from parsewright_kit.typed.stored.keywords import CONSTRAINTS, Schema
+from parsewright_kit.typed.stored.keywords import NUMBERS, Schema
 
 _SILENT = ("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly")
-_COUNTS = [word for rules in CONSTRAINTS.values() for word in rules if word != "pattern"]
 _DRAFTS = {"2019-09": "Draft201909Validator", "2020-12": "Draft202012Validator"}
 
 
@@ -63,7 +62,7 @@ class SchemaRules:
         )
         for each in every:
             _standardise(
-                each, keeps_id=uses_ids or "$dynamicRef" in str(each.keys()) or _has_scope(each)
+                each, keeps_id=uses_ids or "$dynamicRef" in each or keywords.has_scope(each)
             )
         try:
             make = getattr(jsonschema_rs, draft)
@@ -80,10 +79,6 @@ def _restored(schema: Schema, is_needed: bool) -> SchemaRules:
     return SchemaRules(schema, is_needed=is_needed)
 
 
-def _has_scope(schema: Schema) -> bool:
-    return "$id" in schema and not schema.keys().isdisjoint(("$defs", "definitions"))
-
-
 def _draft(declared: str, every: list[Schema]) -> str:
     if named := next((name for year, name in _DRAFTS.items() if year in declared), None):
         return named
@@ -92,16 +87,34 @@ def _draft(declared: str, every: list[Schema]) -> str:
     return "Draft7Validator" if is_old or has_tuples else _DRAFTS["2020-12"]
 
 
+def respelt(schema: Schema) -> Schema:
+    """A copy that says in today's JSON Schema what draft 4, OpenAPI or untyped YAML said."""
+    schema = copy.deepcopy(schema)
+    for each in list(keywords.subschemas(schema)):
+        _respell(each)
+    return schema
+
+
 def _standardise(schema: Schema, *, keeps_id: bool) -> None:
-    """Respell draft 4, OpenAPI and YAML's untyped scalars, and drop what asserts nothing."""
+    """Respell a schema, and drop what asserts nothing."""
     for word in (*_SILENT, "$comment", "$schema", *(() if keeps_id else ("$id",))):
         schema.pop(word, None)
     if keeps_id and isinstance(schema.get("id"), str):
         schema.setdefault("$id", schema["id"])
+    if schema.get("format") == "decimal":
+        kinds = schema.get("type")
+        has_null = isinstance(kinds, list) and ("null" in kinds or None in kinds)
+        schema["type"] = ["number", "string", *["null"] * has_null]
+    if not schema.get("type") or str(schema.get("format")) not in (*leaf_types.FORMATS, "email"):
+        schema.pop("format", None)
+    _respell(schema)
+
+
+def _respell(schema: Schema) -> None:
     for word, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         if isinstance(schema.get(word), bool) and schema.pop(word) and bound in schema:
             schema[word] = schema.pop(bound)
-    for word in schema.keys() & _COUNTS:
+    for word in schema.keys() & NUMBERS:
         schema[word] = leaf_types.bound(schema, word, ())
     for word in schema.keys() & {"uniqueItems", "additionalProperties"}:
         if isinstance(schema[word], str):
@@ -110,28 +123,28 @@ def _standardise(schema: Schema, *, keeps_id: bool) -> None:
         schema["required"] = [*dict.fromkeys(map(str, schema["required"]))]
     if isinstance(schema.get("enum"), list):
         schema["enum"] = leaf_types.declared_options(schema, ())
-    _standardise_type(schema)
-
-
-def _standardise_type(schema: Schema) -> None:
     if isinstance(kinds := schema.get("type"), list):
         schema["type"] = [*dict.fromkeys(kind or "null" for kind in kinds)]
     elif kinds is None:
         schema.pop("type", None)
-    if schema.get("format") == "decimal":
-        schema["type"] = ["number", "string"]
-    if "type" not in schema or str(schema.get("format")) not in (*leaf_types.FORMATS, "email"):
-        schema.pop("format", None)
     if leaf_types.flag(schema, "nullable", ()):
-        if "$ref" in schema:
-            schema["anyOf"] = [{"$ref": schema.pop("$ref")}, {"type": "null"}]
-        elif "type" in schema:
-            kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
-            schema["type"] = [*{*kinds, "null"}]
-        if "enum" in schema and None not in schema["enum"]:
-            schema["enum"] = [*schema["enum"], None]
-        for word in schema.keys() & {"allOf", "oneOf", "anyOf"}:
-            schema["anyOf"] = [{word: schema.pop(word)}, {"type": "null"}]
+        _allow_null(schema)
+    schema.pop("nullable", None)
+
+
+def _allow_null(schema: Schema) -> None:
+    if "$ref" in schema:
+        schema["anyOf"] = [{"$ref": schema.pop("$ref")}, {"type": "null"}]
+        return
+    if "type" in schema:
+        kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+        schema["type"] = [*dict.fromkeys([*kinds, "null"])]
+    if "const" in schema:
+        schema["enum"] = [schema.pop("const")]
+    if "enum" in schema and None not in schema["enum"]:
+        schema["enum"] = [*schema["enum"], None]
+    for word in schema.keys() & {"allOf", "oneOf", "anyOf"}:
+        schema["anyOf"] = [{word: schema.pop(word)}, {"type": "null"}]
 
 
 def _shown(message: str) -> str:
