@@ -29,7 +29,10 @@ class Landmarks:
         self.is_own = label is not None
         if label is None:
             name = "[:answer verdicts scores overall option_names topics:]"
-            markers = [_SIGNS, *map(beginnings, _LABELS)]
+            answers, overall, final, options, topics = map(beginnings, _LABELS)
+            # One character, such as "项", is too common to look at each.
+            options = {each for each in options if len(each) > 1}
+            markers = [_SIGNS, answers, overall, final, options, topics]
         else:
             name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
             markers = [(), [label], *[()] * 4]

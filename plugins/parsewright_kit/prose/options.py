@@ -114,15 +114,15 @@ class Options(Spelling):
     def mentions(self, text: str, start: int, end: int, language: str) -> list[Mention]:
         if self.is_worked_out:
             return [*map(self._as_option, self._numbers.mentions(text, start, end, language))]
-        mentions, stretch, position = [], text[start:end], 0
-        for found in self._pattern.finditer(after_break(text, start, end)):
-            if (place := found.start()) >= position:
-                position = found.end(1) - 1
-                if mention := self._mention(stretch, place, position):
-                    position = mention.end
-                    mention.start += start
-                    mention.end += start
-                    mentions.append(mention)
+        mentions, position = [], 0
+        stretch, lower = text[start:end], after_break(text, start, end)
+        while found := self._pattern.search(lower, position):
+            position = found.end() - 1
+            if mention := self._mention(stretch, found.start(), position):
+                position = mention.end
+                mention.start += start
+                mention.end += start
+                mentions.append(mention)
         return self._with_descriptions_joined(mentions, text) if self._descriptions else mentions
 
     def _with_descriptions_joined(self, mentions: list[Mention], text: str) -> list[Mention]:
@@ -184,7 +184,7 @@ class Options(Spelling):
             node = tree
             for step in [*_STEP.findall(_GAP.join(map(lowered, _WORD_BREAK.split(name)))), ""]:
                 node = node.setdefault(step, {})
-        return re.compile(f"{BREAK}(?=({_branches(tree)})(?![a-z](?<=[a-z].)))")
+        return re.compile(f"{BREAK}{_branches(tree)}(?![a-z](?<=[a-z].))")
 
 
 def _branches(tree: dict[str, Any]) -> str:
