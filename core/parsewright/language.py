@@ -19,6 +19,7 @@ __all__ = [
     "WordPattern",
     "ends_with",
     "language_codes",
+    "last_phrases",
     "lowered",
     "meanings",
     "phrases",
@@ -106,13 +107,19 @@ def _any_phrase(roles: str, code: str | None, is_lowered: bool) -> str:
 
 def ends_with(text: str, roles: str) -> bool:
     """Whether a text's last words are a phrase of these roles. A search for that is far slower."""
-    return _backwards(roles).match(lowered(text)[::-1]) is not None
+    return _backwards(r"\W*+{}", roles).match(lowered(text)[::-1]) is not None
+
+
+def last_phrases(text: str, roles: str) -> str:
+    """The end of a text that is only phrases of these roles, with spaces or emphasis after each."""
+    found = _backwards("(?:[ '*]*+{})*+", roles).match(lowered(text)[::-1])
+    return text[len(text) - found.end() :]  # type: ignore[union-attr]
 
 
 @from_plugins
-def _backwards(roles: str) -> re.Pattern[str]:
+def _backwards(form: str, roles: str) -> re.Pattern[str]:
     words = (re.sub(r"[^\w*]+\Z", "", each)[::-1] for each in phrases(roles))
-    return re.compile(rf"\W*+{lower_case_pattern_for(filter(None, words))}")
+    return re.compile(form.format(lower_case_pattern_for(filter(None, words))))
 
 
 class LazyPattern:

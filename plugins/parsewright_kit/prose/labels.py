@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from parsewright.language import LowerCasePattern, lowered, phrases
+from parsewright.language import LowerCasePattern, last_phrases, lowered, phrases
 from parsewright.manager import on_change
 from parsewright_kit.prose.assertions import is_example, is_own_statement
 from parsewright_kit.prose.languages import languages_of
@@ -16,14 +16,15 @@ LONGEST_OPENING = 48
 NAME_PARTS = "final overall qualifiers answer verdicts option_names"
 
 _REACH = 100
-_QUALIFIER = rf"(?:[:articles {NAME_PARTS}:][ '*]*+)"
+_QUALIFIERS = f"articles {NAME_PARTS}"
 _OPENERS = {"tag": "<", "bracket": "[", "lenticular": "【"}
 
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
-_LINE_OPENING = LowerCasePattern(rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?+{_QUALIFIER}*+")
+_LINE_OPENING = LowerCasePattern(
+    rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?+(?:[:{_QUALIFIERS}:][ '*]*+)*+"
+)
 # A part's number or letter, as in "Part A:" or "(b)", is no sentence.
 _PART = re.compile(r"[^:：]{0,14}(?:[)\d]|\b[A-Za-z]|\b[IVX]++)[:：]\W*+|\W*+\w{1,3}\)\W*+")
-_QUALIFIED = LowerCasePattern(rf"{_QUALIFIER}++\Z")
 _OPENS_CLAUSE = LowerCasePattern(r"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:])\W*+\Z")
 _IN_OTHER_LABEL = LowerCasePattern(r"[:answer verdicts scores overall topics:] ?[(（][^)）]*+\Z")
 _FINAL = LowerCasePattern("[:final overall:]")
@@ -83,9 +84,8 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
     if kind == "heading" and not opens_line:
         return None
     sentence = _last_sentence(lead)
-    qualified = _QUALIFIED.search(lowered(sentence), len(sentence) - LONGEST_OPENING)
-    start = qualified.start() if qualified else len(sentence)
-    lead, whole = sentence[:start], sentence[start:] + name
+    qualifiers = last_phrases(sentence[-LONGEST_OPENING:], _QUALIFIERS)
+    lead, whole = sentence.removesuffix(qualifiers), qualifiers + name
     words, language = _weigh(whole), None
     if kind == "copula":
         if not (is_own or words.may_be_spoken):
@@ -102,7 +102,7 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
     if weight == TOPIC and (is_own or kind not in ("colon", "heading")):
         weight = before_answer = ANSWER
     may_be_remark = not is_own and name.lower() in phrases("notes")
-    return Label(len(sentence) - start, weight, opens_line, language, before_answer, may_be_remark)
+    return Label(len(qualifiers), weight, opens_line, language, before_answer, may_be_remark)
 
 
 class _Words(NamedTuple):
