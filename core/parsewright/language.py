@@ -107,19 +107,19 @@ def _any_phrase(roles: str, code: str | None, is_lowered: bool) -> str:
 
 def ends_with(text: str, roles: str) -> bool:
     """Whether a text's last words are a phrase of these roles. A search for that is far slower."""
-    return _backwards(r"\W*+{}", roles).match(lowered(text)[::-1]) is not None
+    return _backwards(r"[\W_]*+{}", roles).match(text[::-1]) is not None
 
 
 def last_phrases(text: str, roles: str) -> str:
     """The end of a text that is only phrases of these roles, with spaces or emphasis after each."""
-    found = _backwards("(?:[ '*]*+{})*+", roles).match(lowered(text)[::-1])
+    found = _backwards("(?:[ '*_]*+{})*+", roles).match(text[::-1])
     return text[len(text) - found.end() :]  # type: ignore[union-attr]
 
 
 @from_plugins
 def _backwards(form: str, roles: str) -> re.Pattern[str]:
     words = (re.sub(r"[^\w*]+\Z", "", each)[::-1] for each in phrases(roles))
-    return re.compile(form.format(lower_case_pattern_for(filter(None, words))))
+    return re.compile(form.format(pattern_for(filter(None, words))))
 
 
 class LazyPattern:

@@ -22,7 +22,7 @@ from timing import readable
 from parsewright import load
 from parsewright_kit.prose.labels import forget_labels
 
-ROUNDS = 9
+ROUNDS = 25
 PEERS = {
     "JSON": {
         "repairjson": repairjson.loads,
