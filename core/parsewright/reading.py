@@ -22,6 +22,7 @@ class AnswerParser(BaseOutputParser[T]):
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
     _keeps_reasoning: ClassVar[bool] = False
+    _answer_class: ClassVar[type[Answer]] = Answer
     _never_called: ClassVar[set[str]] = {"parse_result", "aparse_result", "_parse_obj"}
     _reads_with: ClassVar[tuple[str, ...]] = ("read",)
     """The methods that decide the value."""
@@ -59,18 +60,15 @@ class AnswerParser(BaseOutputParser[T]):
         return (len(text) <= MAX_REPLY_LENGTH and self.shortcut(text)) or self._read_quickly(text)
 
     def explain(self, reply: Any, prompt: Any = None) -> Explanation[T]:
-        answer = self._answer(self._text_of(reply), explaining=True)
+        answer = self._answer_class.of(self._text_of(reply), self, explaining=True)
         return answer.placed(self._read(answer))
 
     def _read_quickly(self, text: str) -> tuple[T, bool]:
-        answer = self._answer(text, explaining=False)
+        answer = self._answer_class.of(text, self)
         if len(answer.text) < len(text) and (quick := self.shortcut(answer.text)):
             return quick
         found = self._read(answer)
         return found.value, bool(found.mends)
-
-    def _answer(self, text: str, *, explaining: bool) -> Answer:
-        return Answer.of(text, self, explaining)
 
     def _read(self, answer: Answer) -> Explanation[T]:
         try:

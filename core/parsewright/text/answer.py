@@ -32,7 +32,7 @@ class Answer:
         """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
 
     @classmethod
-    def of(cls, reply: str, parser: _Parser, explaining: bool) -> Self:
+    def of(cls, reply: str, parser: _Parser, *, explaining: bool = False) -> Self:
         """The answer in a reply that is within the size limit."""
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()

@@ -23,7 +23,8 @@ _ANY_MARKER = re.sub(r"\(\?P<\w+>|\(\?\(\w+\)", "(?:", MARKER)  # Groups slow ea
 # A line that is no item, and that `UnmarkedLists` would not take for a rival to one. A property
 # test holds the two together.
 _PROSE = (
-    rf"(?:(?:|#++ |\*\*)[^\W\d_]\w|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:.*\"|\s|\Z)|\ufeff))"
+    r"(?:(?:|#++ |\*\*)[^\W\d_]\w"
+    rf"|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:.*\"|\s|\Z)|\ufeff))"
     rf"(?:.*+(?<=[.!?。])|(?!.*: ).*+|[^\n{COMMAS}]*+(?!.))"
 )
 _TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-]).*+"

@@ -86,13 +86,15 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
     sentence = _last_sentence(lead)
     qualifiers = last_phrases(sentence[-LONGEST_OPENING:], _QUALIFIERS)
     lead, whole = sentence.removesuffix(qualifiers), qualifiers + name
-    words, language = _weigh(whole), None
+    words, language = _weigh(whole, preferred), None
     if kind == "copula":
         if not (is_own or words.may_be_spoken):
             return None
         if not (words.has_article or _OPENS_CLAUSE.search(lowered(lead))):
             return None
-        codes = languages_of(lead + whole, preferred) or languages_of(whole, preferred)
+        codes = words.languages
+        if len(codes) != 1:
+            codes = languages_of(lead + whole, preferred) or codes
         language = codes[0] if codes else None
         if not (whole[0].isupper() or is_own_statement(lead, language)):
             return None
@@ -110,16 +112,19 @@ class _Words(NamedTuple):
     weight_before_answer: int
     has_article: bool
     may_be_spoken: bool
+    languages: list[str]
 
 
 @lru_cache(maxsize=256)
-def _weigh(label: str) -> _Words:
+def _weigh(label: str, preferred: str) -> _Words:
     words = lowered(label)
     weight = before_answer = ANSWER if _ANSWER.search(words) else TOPIC
     if _FINAL.search(words):
         before_answer = FINAL if weight == ANSWER else TOPIC if _REVISION.search(words) else ANSWER
         weight = FINAL
-    return _Words(weight, before_answer, bool(_ARTICLE.match(words)), bool(_SPOKEN.search(words)))
+    has_article, may_be_spoken = bool(_ARTICLE.match(words)), bool(_SPOKEN.search(words))
+    codes = languages_of(label, preferred)
+    return _Words(weight, before_answer, has_article, may_be_spoken, codes)
 
 
 def _stands_as_label(lead: str, kind: str) -> bool:

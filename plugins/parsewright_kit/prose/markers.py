@@ -104,7 +104,9 @@ class Markers:
         # The words of the inner label may be hits too.
         for opener, place, _ in hits[:-5:-1]:
             if 0 < inner.start - place < LONGEST_OPENING and opener in passage.landmarks.markers:
-                outer = self._at(passage, opener, place)
+                between = passage.text[place : inner.start].rstrip()
+                is_over = between.endswith((".", "。")) and not between.endswith("..")
+                outer = None if is_over else self._at(passage, opener, place)
                 break
         if not outer or outer.is_closed:
             return inner

@@ -17,7 +17,8 @@ _FIRST_STEP = re.compile(
 )
 _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
-    r"\W*+(?P<next>[^\n]*+)\W*+[^\n]*+"
+    r"(?P<surely_over>(?<=[)*]\.)|(?<=\.)(?=[* \r]*+\n))?+"
+    r"\W*+(?P<next>[^\n.!?。！？]*+)[^\n]*+\W*+[^\n]*+"
 )
 _PADDING = r'[\s:：]*+(?:|(?:(?:\*\*|"""|</?[A-Za-z]++>)[\s:：]*+)++)'
 _PIECE = r"[^\s*()<.。]++"
@@ -37,7 +38,10 @@ def narrow(passage: Passage, marker: Marker) -> None:
     if not (lines := _LINES.match(text, marker.slot_start, marker.slot_end)):
         return
     end, marker.slot_end = lines.end("first"), lines.end()
-    if end < marker.slot_end and not lines["first"].rstrip("* \r").endswith((":", "：")):
+    # After a full stop, only a sentence that is just a value could be a rival.
+    if lines["surely_over"] is not None and len(lines["next"]) > spelling.longest:
+        marker.slot_end = end
+    elif end < marker.slot_end and not lines["first"].rstrip("* \r").endswith((":", "：")):
         soon = min(marker.slot_end, lines.start("next") + spelling.longest)
         mentions = [*spelling.mentions(text, marker.slot_start, soon, passage.language)]
         if not mentions or mentions[-1].end <= end:

@@ -19,7 +19,6 @@ from parsewright import (
     Mend,
     OutputParserException,
     SpecError,
-    TruncatedReplyError,
     hookimpl,
 )
 from parsewright.errors import did_you_mean, excerpt
@@ -28,7 +27,7 @@ from parsewright.text import Answer
 from parsewright_kit.typed import JsonParser, TypedParser
 from parsewright_plugins.formats.tools.arguments import Untyped
 from parsewright_plugins.formats.tools.calls import Call, schema_of_a_call
-from parsewright_plugins.formats.tools.find import calls_in_open_reasoning, find_calls
+from parsewright_plugins.formats.tools.find import AnswerWithCalls, find_calls
 from parsewright_plugins.formats.tools.follow import Partial, ToolFollower
 from parsewright_plugins.formats.tools.items import ToolItemFollower
 
@@ -56,6 +55,7 @@ class _Tool:
 class _ToolsParser(AnswerParser[T]):
     _judges_cut_replies: ClassVar[bool] = True
     _reads_calls: ClassVar[bool] = True
+    _answer_class: ClassVar[type[Answer]] = AnswerWithCalls
     _is_typed: ClassVar[bool] = False
 
     return_id: bool = False
@@ -101,16 +101,6 @@ class _ToolsParser(AnswerParser[T]):
 
     def asks_for_tag(self, name: str) -> bool:
         return name == "tool_call"
-
-    def _answer(self, text: str, *, explaining: bool) -> Answer:
-        try:
-            return super()._answer(text, explaining=explaining)
-        except TruncatedReplyError as error:
-            answer = calls_in_open_reasoning(text, error.offset or 0)
-            if answer is None:
-                raise
-        answer.explaining = explaining
-        return answer
 
     def json_schema(self) -> builtins.dict[str, Any]:
         call = schema_of_a_call(self._schemas())

@@ -1,7 +1,7 @@
 """Finds the tool calls that a reply makes, and passes over those that it only speaks of."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from parsewright import AmbiguousReplyError, OutputParserException, TruncatedReplyError
 from parsewright.language import WordPattern
@@ -36,7 +36,17 @@ def find_calls(answer: Answer, allowed: Collection[str], *, exact: bool) -> list
     return calls
 
 
-def calls_in_open_reasoning(reply: str, start: int) -> Answer | None:
+class AnswerWithCalls(Answer):
+    def set_reasoning_aside(self, asks_for: Callable[[str], bool] = lambda _: False) -> None:
+        try:
+            super().set_reasoning_aside(asks_for)
+        except TruncatedReplyError as error:
+            if (span := _calls_in_open_reasoning(self.reply, error.offset or 0)) is None:
+                raise
+            self.start, self.text = span[0], self.reply[slice(*span)]
+
+
+def _calls_in_open_reasoning(reply: str, start: int) -> tuple[int, int] | None:
     """Some models go from their reasoning to a call without closing it. Calls end such a reply."""
     markers, answer = call_markers(), Answer(reply)
     first = _START.search(reply, start)
@@ -51,10 +61,9 @@ def calls_in_open_reasoning(reply: str, start: int) -> Answer | None:
             position = _AROUND_ALL.match(reply, reader.position).end()  # type: ignore[union-attr]
     except OutputParserException:
         return None
-    answer.start, answer.text = first.start(), reply[first.start() : position]
     rest = Answer(reply[position:])
     rest.set_reasoning_aside()
-    return None if rest.text.strip() else answer
+    return None if rest.text.strip() else (first.start(), position)
 
 
 class _Finder:
