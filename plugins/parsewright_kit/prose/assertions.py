@@ -173,7 +173,8 @@ class Judge:
         cues, lead = self._cues, place.lead
         if is_slot and cues.no_lead.fullmatch(lead):
             return Link.VERDICT
-        if found := cues.link.search(lead, len(lead) - _LONGEST_LINK):
+        # No link reaches back past another value.
+        if found := cues.link.search(lead, max(len(lead) - _LONGEST_LINK, lead.rfind(VALUE))):
             # "It is hard to call this positive" chooses nothing.
             is_infinitive = found["VERDICT"] and cues.infinitive.search(lead, 0, found.start())
             return None if is_infinitive else Link[found.lastgroup or ""]
@@ -193,7 +194,7 @@ class Judge:
         cues, clause = self._cues, _clause(place.lead, self._cues)
         # A label here was no marker. "Her answer is 4" quotes one; "Her answer is wrong" gives one.
         is_quotable = self._is_worked_out or place.mention.end - place.mention.start <= len("(A)")
-        label = cues.label_before.search(clause)
+        label = cues.label_before.search(clause, len(clause) - _LONGEST_LINK)
         is_doubted = _is_doubted(place.lead, clause, cues, of_number=self._is_worked_out)
         if is_doubted or (label and (is_quotable or label["article"])):
             return False

@@ -33,7 +33,7 @@ _NUMBER = WordPattern(
     rf"(?:[^{_STARTS}]++|\.(?!\d))*+(?:{_PASSED_OVER}|(?P<number>{_IN_DIGITS})|.|\Z)"
 )
 _IN_WORDS = LowerCasePattern(
-    rf"{BREAK}(?:(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+    rf"{BREAK}(?=[^\W\d])(?:(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
     r"|[:counters:] (?=\d++[:.]))"
 )
 _THIN_GROUPS = re.compile(rf"{_THIN}\s?")

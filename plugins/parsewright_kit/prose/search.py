@@ -42,8 +42,8 @@ class WordSearch:
             return hits
         placed, end, counted = [], 0, 0
         for opener, _, offset in hits:
-            if offset > counted:
-                end, counted = end + len(data[counted:offset].decode()), offset
+            end += len(data[counted:offset].decode())
+            counted = offset
             placed.append((opener, end - self._lengths[opener], end))
         return placed
 
