@@ -82,7 +82,7 @@ def main():
         for name, peer in PEERS[kind].items():
             ours, theirs = mean_seconds(calls, [(peer, text) for _, text in calls])
             cells = [kind, f"{len(calls):,}", readable(ours), name, readable(theirs)]
-            print(f"| {' | '.join(cells)} | {theirs / ours:.2f}× |")
+            print(f"| {' | '.join(cells)} | {theirs / ours:.3g}× |")
 
 
 if __name__ == "__main__":
