@@ -10,6 +10,7 @@ FENCE = (
 )
 
 _FENCE = re.compile(FENCE)
+_CLOSER = re.compile("`++|~++")
 _LINE_END = re.compile(r"[ \t]*+(?:\r?\n|\Z)")
 _DATA_LINE = re.compile(r"[ \t]+\S|(?:[-*+•]|\d+[.)]|[a-z_][\w-]*:)[ \t]|\w+: +\S")
 _CODE = {
@@ -37,6 +38,11 @@ class Block(NamedTuple):
     language: str | None = None
     """None outside a fence, and empty for a fence with no tag."""
     opened_at: int = 0
+
+    def closed_at(self, text: str) -> int:
+        """Where its closing fence ends, if it has one."""
+        closer = _CLOSER.match(text, self.end)
+        return closer.end() if closer else self.end
 
 
 def is_code(language: str | None) -> bool:

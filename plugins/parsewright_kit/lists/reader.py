@@ -1,6 +1,5 @@
 """Finds the lists in a reply, and chooses the one that is the answer."""
 
-import re
 from collections.abc import Iterator
 
 from parsewright import (
@@ -30,7 +29,6 @@ _OFFERS = WordPattern(
     r"|[:answer:])(?: ?[:copulas:])?[\s*_`:：>]*+\Z"
 )
 _LAST_WORDS = "answer result final corrected copulas"
-_CLOSING_FENCE = re.compile(r"`*+~*+")
 
 Part = MarkedList | Line
 
@@ -104,8 +102,7 @@ def _sections(text: str) -> Iterator[tuple[Block, list[Part]]]:
     groups, current = LineGroups(), Block(0, 0)
     for block in blocks(text):
         if block.language is not None and groups.open and current.language is None:
-            closer = _CLOSING_FENCE.match(text, block.end)
-            fenced = Line(block.opened_at, text[block.opened_at : closer.end() if closer else None])
+            fenced = Line(block.opened_at, text[block.opened_at : block.closed_at(text)])
             groups.open.add_fence(
                 fenced, max(0, text.count("\n", groups.open.end, fenced.start) - 1)
             )

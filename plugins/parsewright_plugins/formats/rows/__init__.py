@@ -112,7 +112,7 @@ class RowsOutputParser(TypedParser[list[T]]):
         def read_line(line: str) -> Iterator[Any]:
             if table.columns or not line.startswith(("{", "[")):
                 yield from (self._fitted(row).value for row in table.feed(line))
-            elif isinstance(data := read_json(line.strip(), exact=True), dict):
+            elif isinstance(data := read_json(line), dict):
                 yield self._checked(Candidate(0, len(line), data), False).value
             else:
                 raise OutputParserException("the rest is read at the end")

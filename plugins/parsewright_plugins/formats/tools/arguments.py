@@ -159,5 +159,5 @@ class Untyped(str):
             return Scalar(self, None)
         if is_text:
             return str(self)
-        data = read_json(self.strip(), exact=True) if self.lstrip()[:1] in "[{" else NOTHING
+        data = read_json(self) if self.lstrip()[:1] in "[{" else NOTHING
         return Scalar.untyped(self.strip()) if data is NOTHING else data

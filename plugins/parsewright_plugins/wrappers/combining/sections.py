@@ -29,7 +29,6 @@ Span = tuple[int, int]
 Parser = BaseOutputParser[Any]
 
 _PARAGRAPH = re.compile(r"\S(?:[^\n]*+\n(?=[^\S\n]*+\S))*+[^\n]*+")
-_CLOSING_FENCE = re.compile(r"`*+~*+")
 # Trying every split is quadratic, so the search may read only this many characters in all.
 _SEARCH_BUDGET = 2_000_000
 _BUDGET_PER_CHARACTER = 4
@@ -75,8 +74,7 @@ def _paragraphs(text: str, *, inside_fences: bool) -> Iterator[Span]:
             for found in _PARAGRAPH.finditer(text, block.start, block.end):
                 yield found.start(), found.start() + len(found[0].rstrip())
         else:
-            closer = _CLOSING_FENCE.match(text, block.end)
-            yield block.opened_at, closer.end() if closer else block.end
+            yield block.opened_at, block.closed_at(text)
 
 
 def _introduces(text: str, paragraph: Span) -> bool:
