@@ -10,7 +10,7 @@ from parsewright_kit.prose.search import WordSearch
 
 _SIGNS = ("\\boxed", "\\fbox", "[[", "####", "\nA: ")
 _LABELS = ("answer verdicts scores", "overall", "final", "option_names", "topics")
-# Alone, a word as short as "Q" would be found everywhere.
+_AFTER_NAME = ">]】*_ \r\n(（\"':：=,"
 _AFTER_QUESTION = ":：*_ 0123456789０１２３４５６７８９"
 
 # `re` passes over an alternative at a glance, but must try what is optional.
@@ -32,8 +32,9 @@ class Landmarks:
             name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
             markers = [(), [label], (), (), (), ()]
         self.label = WordPattern(rf"({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}")
+        questions = _telling(beginnings("question"), _AFTER_QUESTION, shortest=3)
         thoughts = beginnings("hesitations retractions denials")
-        self.search = WordSearch(*markers, _questions(), thoughts)
+        self.search = WordSearch(*markers, questions, thoughts)
 
         # The rest are sets of the search's openers.
         self.signs, self.answers, overall, final, self.options, topics, *rest = self.search.groups
@@ -49,13 +50,13 @@ class Landmarks:
 
 def _markers() -> list[Iterable[str]]:
     answers, overall, final, options, topics = map(beginnings, _LABELS)
-    # One character, such as "项", is too common to look at each.
-    return [_SIGNS, answers, overall, final, [each for each in options if len(each) > 1], topics]
+    connectors = {*_AFTER_NAME, *(each[0] for each in phrases("copulas topic_marks"))}
+    return [_SIGNS, answers, overall, final, _telling(options, connectors, shortest=2), topics]
 
 
-def _questions() -> list[str]:
-    words = beginnings("question")
-    return [word + end for word in words for end in (_AFTER_QUESTION if len(word) < 3 else [""])]
+def _telling(words: Iterable[str], followers: Iterable[str], shortest: int) -> list[str]:
+    """A word as short as "Q" or "项" would be found everywhere, so what follows is sought too."""
+    return [word + end for word in words for end in (followers if len(word) < shortest else [""])]
 
 
 def beginnings(roles: str) -> set[str]:
