@@ -59,7 +59,7 @@ def in_paths(raw: str, single: str, no_escape: re.Pattern[str]) -> set[int]:
 
 def is_unclear(raw: str) -> bool:
     """Whether a whole string is a file's path if its backslashes are literal, and text if not."""
-    return _UNCLEAR.fullmatch(raw) is not None
+    return "\\" in raw and _UNCLEAR.fullmatch(raw) is not None
 
 
 def refuse_unclear_path(raw: str) -> None:
