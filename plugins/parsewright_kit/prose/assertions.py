@@ -194,7 +194,7 @@ class Judge:
         cues, clause = self._cues, _clause(place.lead, self._cues)
         # A label here was no marker. "Her answer is 4" quotes one; "Her answer is wrong" gives one.
         is_quotable = self._is_worked_out or place.mention.end - place.mention.start <= len("(A)")
-        label = cues.label_before.search(clause, len(clause) - _LONGEST_LINK)
+        label = cues.label_before.search(clause)
         is_doubted = _is_doubted(place.lead, clause, cues, of_number=self._is_worked_out)
         if is_doubted or (label and (is_quotable or label["article"])):
             return False
@@ -245,11 +245,15 @@ class Judge:
         if endorsement := cues.endorsement.match(place.tail):
             place.tail = "," + place.tail[endorsement.end() :]
         self._check_unchanged(place)
-        if place.mention.is_heading:
+        # In "(A) is wrong", the words speak of the option, and are not its text.
+        is_heading = place.mention.is_heading
+        if is_heading and not cues.copula_next.match(place.sentence, len(place.lead) + 1):
             return
         clause = cues.clause_break.split(cues.reason.split(place.tail, 1)[0], 1)[0]
         if cues.negation.search(clause) or cues.rejection.search(place.tail):
             raise Objection(place.mention, reason="the words after it deny it")
+        if is_heading:
+            return
         # A unit may follow a number, and a noun the option in "This is a billing dispute".
         is_attribute = cues.pronoun_subject.search(place.lead) or (
             place.is_stressed and cues.article.search(place.lead[:-1])

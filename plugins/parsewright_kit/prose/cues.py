@@ -77,6 +77,7 @@ class Cues:
         self.predicate = as_written(
             rf"{_CLOSERS}(?![A-Z])[:copulas impressions yields and negations:] "
         )
+        self.copula_next = as_written(rf"{_CLOSERS}(?![A-Z])[:copulas:] ")
         self.reason = cue("[:reasons because relatives:]")
         self.concluder = cue("[:concluders:]")
         self.contrast = cue("[:contrasts:]")

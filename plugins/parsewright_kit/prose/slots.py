@@ -26,7 +26,7 @@ _BARE = re.compile(
     rf"{_PADDING}((?:(\()|)({_PIECE}(?:|(?:[. ]\b{_PIECE})++))(?(2)\)))(?:\*\*|)[.。]?+{_PADDING}"
 )
 _BEFORE_VALUE = ' \t\r\n:：*"`'
-_AFTER_HEADING = re.compile("[^?？]*+")
+_AFTER_HEADING = WordPattern("(?![* ]*+(?=[a-z])[:copulas:] )[^?？]*+")
 _AFTER_VALUE = WordPattern(
     rf"(?: ?[:units particles:]|)(?: ?\((?!\W*+[:or:])[^()?？]*+\)|)(?:\*\*|)[.。]?+{_PADDING}"
 )
@@ -44,7 +44,8 @@ def narrow(passage: Passage, marker: Marker) -> None:
     elif end < marker.slot_end and not lines["first"].rstrip("* \r").endswith((":", "：")):
         soon = min(marker.slot_end, lines.start("next") + spelling.longest)
         mentions = [*spelling.mentions(text, marker.slot_start, soon, passage.language)]
-        if not mentions or mentions[-1].end <= end:
+        # What changes a value, such as "million", may stand on the next line.
+        if not mentions or (mentions[-1].end <= end and not mentions[-1].error):
             marker.slot_end = end
 
 
@@ -89,7 +90,7 @@ def _instead_of_step(step: re.Match[str], spelling: Spelling) -> Objection | str
 
 
 def _fills_slot(mentions: list[Mention], text: str, start: int, end: int) -> bool:
-    """A unit or a remark may follow a value, and any text but a question a heading like "(B)"."""
+    """A unit or a remark may follow a value, and a text of its own a heading like "(B)"."""
     first = mentions[0]
     follows = _AFTER_HEADING if first.is_heading else _AFTER_VALUE
     return (

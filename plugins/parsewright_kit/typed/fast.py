@@ -10,12 +10,14 @@ from pydantic_core import SchemaValidator
 
 from parsewright_kit.json.strict import check_keys, decode
 from parsewright_kit.typed.compiler import Compiler, Node
+from parsewright_kit.typed.conversions import fold
 from parsewright_kit.typed.key_count import key_counter
 
 TYPE_NAME = "string"
 """What a model writes for each value when it copies the instructions."""
 _QUOTED_TYPE_NAME = f'"{TYPE_NAME}"'
 
+_KEY = re.compile(r'"((?:[^"\\]++|\\.)*+)"(?:\s*+(:))?')
 _ECHO_REACH = 2000  # A copy of the instructions shows in its first member.
 _WIDE = 100
 _MOST_COPIED = 2_000_000
@@ -88,6 +90,8 @@ class DirectValidation:
         if self._may_be_misread(source):
             return None
         for extra in (self._extra, None) if self._may_ignore_keys else (self._extra,):
+            if extra != self._extra and _has_keys_alike(json.dumps(data) if is_mended else source):
+                return None
             try:
                 if self._is_plain_data:
                     value = self._validator.validate_python(
@@ -111,3 +115,9 @@ class DirectValidation:
     def _may_be_misread(self, source: str) -> bool:
         is_lax = self._lax_spelling and self._lax_spelling.search(source)
         return bool(is_lax) or len(source) > self._longest
+
+
+def _has_keys_alike(source: str) -> bool:
+    """An ignored key may be a second spelling of a field's, which only the shapes can compare."""
+    keys = {json.loads(f'"{key}"') for key, colon in set(_KEY.findall(source)) if colon}
+    return len({*map(fold, keys)}) < len(keys)

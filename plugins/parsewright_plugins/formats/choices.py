@@ -22,6 +22,9 @@ from parsewright_kit.prose import Options, ShortAnswerParser, yes_or_no
 
 T = TypeVar("T", default=Any)
 
+# A longer reply is not worth hashing, and `read` gives the same value.
+_LONGEST_BARE_REPLY = 100
+
 
 class _ChoiceParser(ShortAnswerParser[T]):
     _judges_cut_replies: ClassVar[bool] = True
@@ -44,7 +47,8 @@ class _ChoiceParser(ShortAnswerParser[T]):
 
     def shortcut(self, text: str) -> tuple[Any, bool] | None:
         # A message may have been cut off, which `read` judges.
-        return self._bare_replies.get(text) if type(text) is str and len(text) < 100 else None
+        may_be_bare = type(text) is str and len(text) < _LONGEST_BARE_REPLY
+        return self._bare_replies.get(text) if may_be_bare else None
 
 
 class EnumOutputParser(_ChoiceParser[T]):

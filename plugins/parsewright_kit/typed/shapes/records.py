@@ -71,7 +71,9 @@ class Record(Shape):
                 continue
             if known := by_key.get(key):
                 member = known.shape.fit(member, here, log)
-            elif (known := self.field_for(key)) and value.keys().isdisjoint(known.keys):
+            elif (known := self.field_for(key)) and (
+                self.extra is None or value.keys().isdisjoint(known.keys)
+            ):
                 key, member = known.keys[0], known.shape.fit(member, here, log)
                 log.mends.append(("key in another spelling", here))
             else:

@@ -133,9 +133,6 @@ def _respell(schema: Schema) -> None:
 
 
 def _allow_null(schema: Schema) -> None:
-    if "$ref" in schema:
-        schema["anyOf"] = [{"$ref": schema.pop("$ref")}, {"type": "null"}]
-        return
     if "type" in schema:
         kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
         schema["type"] = [*dict.fromkeys([*kinds, "null"])]
@@ -143,7 +140,7 @@ def _allow_null(schema: Schema) -> None:
         schema["enum"] = [schema.pop("const")]
     if "enum" in schema and None not in schema["enum"]:
         schema["enum"] = [*schema["enum"], None]
-    for word in schema.keys() & {"allOf", "oneOf", "anyOf"}:
+    for word in schema.keys() & {"$ref", "allOf", "oneOf", "anyOf"}:
         schema["anyOf"] = [{word: schema.pop(word)}, {"type": "null"}]
 
 
