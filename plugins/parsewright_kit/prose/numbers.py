@@ -42,6 +42,7 @@ _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++") for mark i
 _CHANGES_IT = WordPattern(
     r"(?=[A-Za-z])(?![:units:])|!|\.\\|\\(?:sqrt|pi|times|cdot|frac)|\.\.\.|…|[:']\d| \d"
     r"| ?[¼-¾⅐-⅞]|[*\s-]*+(?!(?=[^\0-\x7f])[:units:])[:multipliers:]"
+    r"|\** ?\((?:[:within:] )?[:multipliers:]\)"
     r"|(?P<letter> ?[:short_multipliers:])(?![/^²³$-])"
 )
 _RATES = WordPattern("[:scores overall rating:]")

@@ -7,14 +7,14 @@ from parsewright_kit.prose.assertions import Judge
 from parsewright_kit.prose.markers import Marker
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.sentences import VALUE, Sentence, sentences_in
-from parsewright_kit.prose.spelling import Mention, Objection, Spelling, agree, agreed
+from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
 LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
 _GOES_ON = WordPattern(rf"[=≈×÷]|(?![A-Z])(?:[:or:]|(?:\+|[:and ranges:]) ?{VALUE}\W*+\Z)")
-_FIRST_STEP = re.compile(
-    r"[\W_]{0,20}?\n[ *_#]*+(1)[.)][ *_]++\S(?:(?:[^\n]*+\n){1,40}?[ *_#]*+(?P<second>2)[.)] )?"
-)
+_STEP = re.compile(r"([\W_]{0,24}?)(\d{1,2})[.)][ *_]++\S")
+_LATER_STEP = re.compile(r"\n[ *_#(]*+(\d{1,2})[.)] ")
+_STEP_REACH = 4000
 _LINES = re.compile(
     r"(?:\W|(?<=[</])\w++>)*+(?P<first>(?:[^\n.]++|(?<=[a-z])\.|\.(?![* ]++[A-Z]))*+\.?)"
     r"(?P<surely_over>(?<=[)*]\.)|(?<=\.)(?=[* \r]*+\n))?+"
@@ -51,8 +51,8 @@ def narrow(passage: Passage, marker: Marker) -> None:
 
 def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     text, spelling, start, end = passage.text, passage.spelling, marker.slot_start, marker.slot_end
-    step = spelling.is_worked_out and _FIRST_STEP.match(text, start, passage.end)
-    if step and (instead := _instead_of_step(step, spelling)) is not None:
+    step = spelling.is_worked_out and _STEP.match(text, start, passage.end)
+    if step and (instead := _instead_of_step(step, passage)) is not None:
         return instead
     if bare := _BARE.fullmatch(text, start, end):
         exact = spelling.exact(bare[3])
@@ -81,12 +81,19 @@ def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
     return first.text.strip(":： .")
 
 
-def _instead_of_step(step: re.Match[str], spelling: Spelling) -> Objection | str | None:
+def _instead_of_step(step: re.Match[str], passage: Passage) -> Objection | str | None:
     """Steps leave a slot empty, but "1. Paris" may be an option and "1. Mai" a date."""
-    if step["second"] and not spelling.has_headings:
+    spelling, (before, number) = passage.spelling, step.groups()
+    reach = min(passage.end, step.end() + _STEP_REACH)
+    counts_on = str(int(number) + 1) in _LATER_STEP.findall(passage.text, step.end(), reach)
+    opens_list = number == "1" and before.rstrip(" *_#").endswith("\n")
+    if spelling.has_headings:
+        is_doubtful = opens_list and counts_on
+    elif opens_list and counts_on:
         return ""
-    is_doubtful = step["second"] if spelling.has_headings else spelling.exact("1")
-    return Objection(Mention(*step.span(1)), reason="it may number a step") if is_doubtful else None
+    else:
+        is_doubtful = (opens_list or counts_on) and spelling.exact(number) is not None
+    return Objection(Mention(*step.span(2)), reason="it may number a step") if is_doubtful else None
 
 
 def _fills_slot(mentions: list[Mention], text: str, start: int, end: int) -> bool:
