@@ -17,7 +17,6 @@ TYPE_NAME = "string"
 """What a model writes for each value when it copies the instructions."""
 _QUOTED_TYPE_NAME = f'"{TYPE_NAME}"'
 
-_KEY = re.compile(r'"((?:[^"\\]++|\\.)*+)"(?:\s*+(:))?')
 _ECHO_REACH = 2000  # A copy of the instructions shows in its first member.
 _WIDE = 100
 _MOST_COPIED = 2_000_000
@@ -90,7 +89,7 @@ class DirectValidation:
         if self._may_be_misread(source):
             return None
         for extra in (self._extra, None) if self._may_ignore_keys else (self._extra,):
-            if extra != self._extra and _has_keys_alike(json.dumps(data) if is_mended else source):
+            if extra != self._extra and _has_keys_alike(data):
                 return None
             try:
                 if self._is_plain_data:
@@ -117,7 +116,13 @@ class DirectValidation:
         return bool(is_lax) or len(source) > self._longest
 
 
-def _has_keys_alike(source: str) -> bool:
+def _has_keys_alike(data: Any) -> bool:
     """An ignored key may be a second spelling of a field's, which only the shapes can compare."""
-    keys = {json.loads(f'"{key}"') for key, colon in set(_KEY.findall(source)) if colon}
+    keys: set[str] = set()
+    pending = [data] if type(data) in (dict, list) else []
+    for container in pending:
+        if type(container) is dict:
+            keys.update(container)
+            container = container.values()
+        pending += [member for member in container if type(member) in (dict, list)]
     return len({*map(fold, keys)}) < len(keys)
