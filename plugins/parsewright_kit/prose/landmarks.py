@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
+from parsewright.phrases import is_spaced
 from parsewright_kit.prose.labels import NAME_PARTS
 from parsewright_kit.prose.search import WordSearch
 
@@ -32,7 +34,7 @@ class Landmarks:
             name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
             markers = [(), [label], (), (), (), ()]
         self.label = WordPattern(rf"({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}")
-        questions = _telling(beginnings("question"), _AFTER_QUESTION, shortest=3)
+        questions = _telling(beginnings("question"), _AFTER_QUESTION)
         thoughts = beginnings("hesitations retractions denials")
         self.search = WordSearch(*markers, questions, thoughts)
 
@@ -50,13 +52,14 @@ class Landmarks:
 
 def _markers() -> list[Iterable[str]]:
     answers, overall, final, options, topics = map(beginnings, _LABELS)
-    connectors = {*_AFTER_NAME, *(each[0] for each in phrases("copulas topic_marks"))}
-    return [_SIGNS, answers, overall, final, _telling(options, connectors, shortest=2), topics]
+    glued = {each[0] for each in phrases(f"copulas topic_marks {NAME_PARTS}")}
+    connectors = {*_AFTER_NAME, *filterfalse(is_spaced, glued)}
+    return [_SIGNS, answers, overall, final, _telling(options, connectors), topics]
 
 
-def _telling(words: Iterable[str], followers: Iterable[str], shortest: int) -> list[str]:
-    """A word as short as "Q" or "项" would be found everywhere, so what follows is sought too."""
-    return [word + end for word in words for end in (followers if len(word) < shortest else [""])]
+def _telling(words: Iterable[str], followers: Iterable[str]) -> list[str]:
+    """A word as short as "Q" or "选项" would be found everywhere, so what follows is sought too."""
+    return [word + end for word in words for end in (followers if len(word) < 3 else [""])]
 
 
 def beginnings(roles: str) -> set[str]:

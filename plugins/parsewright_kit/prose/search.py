@@ -40,12 +40,13 @@ class WordSearch:
         hits = self._find(data, True)
         if len(data) == len(text):
             return hits
-        placed, end, counted = [], 0, 0
-        for opener, _, offset in hits:
-            end += len(data[counted:offset].decode())
+        # Most hits are near the end, so less is decoded by counting from there.
+        placed, end, counted = [], len(text), len(data)
+        for opener, _, offset in reversed(hits):
+            end -= len(data[offset:counted].decode())
             counted = offset
             placed.append((opener, end - self._lengths[opener], end))
-        return placed
+        return placed[::-1]
 
 
 def _openers(beginnings: Iterable[str]) -> list[bytes]:
