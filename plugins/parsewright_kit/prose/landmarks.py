@@ -8,7 +8,7 @@ from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
 from parsewright.phrases import is_spaced
 from parsewright_kit.prose.labels import NAME_PARTS
-from parsewright_kit.prose.search import WordSearch
+from parsewright_kit.prose.search import WordSearch, beginnings
 
 _SIGNS = ("\\boxed", "\\fbox", "[[", "####", "\nA: ")
 _LABELS = ("answer verdicts scores", "overall", "final", "option_names", "topics")
@@ -60,11 +60,6 @@ def _markers() -> list[Iterable[str]]:
 def _telling(words: Iterable[str], followers: Iterable[str]) -> list[str]:
     """A word as short as "Q" or "选项" would be found everywhere, so what follows is sought too."""
     return [word + end for word in words for end in (followers if len(word) < 3 else [""])]
-
-
-def beginnings(roles: str) -> set[str]:
-    """Each phrase up to any wildcard."""
-    return {each.partition("*")[0] or each[0] for each in phrases(roles)}
 
 
 landmarks_for = from_plugins(Landmarks)

@@ -11,7 +11,7 @@ from parsewright.language import LowerCasePattern, WordPattern, lowered, meaning
 from parsewright.limits import MAX_DIGITS
 from parsewright.manager import from_plugins
 from parsewright_kit.prose.languages import languages_of
-from parsewright_kit.prose.search import BREAK, after_break
+from parsewright_kit.prose.search import after_break, search_for
 from parsewright_kit.prose.spelling import Mention, Spelling
 
 # What parts thousands and can be nothing else.
@@ -33,7 +33,7 @@ _NUMBER = WordPattern(
     rf"(?:[^{_STARTS}]++|\.(?!\d))*+(?:{_PASSED_OVER}|(?P<number>{_IN_DIGITS})|.|\Z)"
 )
 _IN_WORDS = LowerCasePattern(
-    rf"{BREAK}(?=[^\W\d])(?:(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
+    r"[^a-z](?:(?P<word>[:numbers:])(?:[- ](?P<second_word>[:numbers:]))?"
     r"|[:counters:] (?=\d++[:.]))"
 )
 _THIN_GROUPS = re.compile(rf"{_THIN}\s?")
@@ -72,8 +72,12 @@ class Numbers(Spelling):
             for found in _NUMBER.finditer(text, start, end)
             if found.lastindex
         ]
-        for found in _IN_WORDS.finditer(after_break(text, start, end)):
-            _add_word(mentions, found, text, start)
+        if hits := search_for("numbers counters").hits(text[start:end]):
+            lower, position = after_break(text, start, end), 0
+            for _, place, _ in hits:
+                if place >= position and (found := _IN_WORDS.match(lower, place)):
+                    _add_word(mentions, found, text, start)
+                    position = found.end()
         return mentions
 
     def _in_digits(self, found: re.Match[str], language: str) -> Mention:

@@ -14,7 +14,7 @@ from parsewright.manager import from_plugins
 from parsewright.phrases import is_spaced
 from parsewright.text import has_marker, unwrap
 from parsewright_kit.prose.numbers import Numbers
-from parsewright_kit.prose.search import BREAK, after_break
+from parsewright_kit.prose.search import after_break
 from parsewright_kit.prose.spelling import Mention, Spelling
 
 _SHOWN = 12
@@ -184,7 +184,8 @@ class Options(Spelling):
             node = tree
             for step in [*_STEP.findall(_GAP.join(map(lowered, _WORD_BREAK.split(name)))), ""]:
                 node = node.setdefault(step, {})
-        return re.compile(f"{BREAK}{_branches(tree)}(?![a-z](?<=[a-z].))")
+        # A search for what precedes a word skips the letters, as a look behind cannot.
+        return re.compile(f"[^a-z]{_branches(tree)}(?![a-z](?<=[a-z].))")
 
 
 def _branches(tree: dict[str, Any]) -> str:

@@ -6,15 +6,14 @@ from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
 from parsewright.language import WordPattern
-from parsewright.manager import from_plugins
 from parsewright.text import Answer, unwrap
 from parsewright_kit.prose.afterwards import check_closing, unless_taken_back
 from parsewright_kit.prose.in_json import text_in_json
-from parsewright_kit.prose.landmarks import beginnings, landmarks_for
+from parsewright_kit.prose.landmarks import landmarks_for
 from parsewright_kit.prose.marked import read_marked
 from parsewright_kit.prose.markers import is_cut_in_box
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.search import WordSearch
+from parsewright_kit.prose.search import search_for
 from parsewright_kit.prose.sentences import ONLY_VALUE
 from parsewright_kit.prose.spelling import Mention, Objection, Spelling
 from parsewright_kit.prose.unmarked import read_unmarked
@@ -23,7 +22,8 @@ _RESPELT = "answer spelt another way"
 _ANY_MEND = (Mend(_RESPELT, 0),)
 _NEXT_QUESTION = WordPattern(r"\n[^\w\n]*+[:question:](?: ?\d++)?[*_]*+[:：]")
 _NO_MORE_WORDS = re.compile(r"[^\w<]*+(?:<(?:/?\w++>|)[^\w<]*+)*+")
-_INABILITY = WordPattern("[:inability requests:]")
+_DECLINING = "inability requests"
+_INABILITY = WordPattern(f"[:{_DECLINING}:]")
 _LABELLED_ASIDE = WordPattern(rf"[:asides:] ?[:：]\s*+{ONLY_VALUE.source}")
 
 
@@ -107,12 +107,8 @@ def _strongest(passage: Passage, answer: Answer) -> Mention | None:
 
 def _cannot_answer(passage: Passage) -> bool:
     text = passage.text[passage.start : passage.end]
-    return any(_INABILITY.match(text, place) for _, place, _ in _inabilities().hits(text))
-
-
-@from_plugins
-def _inabilities() -> WordSearch:
-    return WordSearch(beginnings("inability requests"))
+    hits = search_for(_DECLINING).hits(text)
+    return any(_INABILITY.match(text, place) for _, place, _ in hits)
 
 
 def _whole(passage: Passage) -> Mention | None:

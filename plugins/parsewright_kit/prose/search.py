@@ -1,21 +1,17 @@
 """Finds the places where any of many phrases may begin, in one pass over a text."""
 
 from collections.abc import Iterable
-from operator import itemgetter
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from parsewright.language import lowered
+from parsewright.language import lowered, phrases
+from parsewright.manager import from_plugins
 
 # More of a phrase would only make the automaton larger.
 _LONGEST_OPENER = 10
 
-BREAK = "[^a-z]"
-"""What stands before a word. A search for that skips the letters, as a look behind cannot."""
-
 Hit = tuple[int, int, int]
 """An opener's number, its start and its end."""
-OPENER = itemgetter(0)
 
 
 class WordSearch:
@@ -49,6 +45,16 @@ class WordSearch:
         return placed[::-1]
 
 
+def beginnings(roles: str) -> set[str]:
+    """Each phrase up to any wildcard."""
+    return {each.partition("*")[0] or each[0] for each in phrases(roles)}
+
+
+@from_plugins
+def search_for(roles: str) -> WordSearch:
+    return WordSearch(beginnings(roles))
+
+
 def _openers(beginnings: Iterable[str]) -> list[bytes]:
     stems = {each[:_LONGEST_OPENER] for each in beginnings}
     stems |= {each.replace("'", "’") for each in stems}
@@ -58,5 +64,5 @@ def _openers(beginnings: Iterable[str]) -> list[bytes]:
 
 
 def after_break(text: str, start: int, end: int) -> str:
-    """A stretch for a pattern that opens with `BREAK`: lowered, with the character before it."""
+    """A stretch for a pattern that checks where a word begins: lowered, with what precedes it."""
     return lowered(text[start - 1 : end] if start else " " + text[:end])
