@@ -7,8 +7,9 @@ from parsewright.errors import excerpt
 from parsewright.language import WordPattern
 from parsewright.text import retractions
 from parsewright_kit.prose.labels import ANSWER, FINAL, TOPIC
-from parsewright_kit.prose.markers import Marker, Markers
+from parsewright_kit.prose.markers import Marker, last_marker
 from parsewright_kit.prose.passage import Passage
+from parsewright_kit.prose.search import Hit
 from parsewright_kit.prose.slots import LONGEST_VERDICT, narrow, read_slot
 from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
@@ -38,8 +39,10 @@ def _outranking(passage: Passage) -> tuple[list[Marker], list[Marker]]:
     chosen: list[Marker] = []
     wordy: list[Marker] = []
     seen: set[str] = set()
-    last, markers = None, Markers()
-    for marker in markers.of(passage):
+    last, least, must_open_line = None, TOPIC, False
+    unread, end = passage.hits.copy(), passage.end
+    while unread and (marker := last_marker(passage, unread, end, least, must_open_line)):
+        end = marker.start
         if marker.weight == TOPIC and _is_working(passage, marker):
             continue
         if marker.slot_end - marker.slot_start > passage.spelling.longest:
@@ -50,18 +53,27 @@ def _outranking(passage: Passage) -> tuple[list[Marker], list[Marker]]:
         if type(marker.content) is str:
             wordy.append(marker)
         elif last is None:
-            last, chosen, markers.least = marker, [marker], marker.weight
-            if marker.opens_line and marker.weight > TOPIC:
-                markers.must_open_line = _is_last_line(passage, marker)
+            last, chosen, least = marker, [marker], marker.weight
+            if unread and marker.opens_line and least > TOPIC:
+                must_open_line = _is_last_line(passage, marker)
         elif _adds_nothing(marker, chosen[0]) or _is_taken_back(marker, last, passage.text):
             continue
-        elif marker.weight > markers.least:
+        elif marker.weight > least:
             # A topic on the last line is a rival to all but a final answer.
             stays = marker.weight < FINAL and _is_last_line(passage, last)
-            chosen, markers.least = [*chosen[:stays], marker], marker.weight
+            chosen, least = [*chosen[:stays], marker], marker.weight
         else:
             chosen.append(marker)
+        if least == FINAL and not _may_have_final(passage, unread, end):
+            break
     return chosen, wordy
+
+
+def _may_have_final(passage: Passage, hits: list[Hit], end: int) -> bool:
+    final = passage.landmarks.final
+    return passage.landmarks.is_own or any(
+        hit[0] in final and hit[1] < end for hit in reversed(hits)
+    )
 
 
 def _adds_nothing(marker: Marker, later: Marker) -> bool:

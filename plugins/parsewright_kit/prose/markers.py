@@ -1,7 +1,6 @@
 """Finds the markers that announce an answer: tags, boxes and labels."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from parsewright.language import WordPattern, ends_with, phrases
@@ -56,100 +55,96 @@ class Marker:
     """What its slot was found to hold: a value, an objection to one, or only words."""
 
 
-@dataclass(slots=True)
-class Markers:
-    """A passage's markers from the last, less those that the later ones outrank."""
-
-    least: int = TOPIC
-    must_open_line: bool = False
-
-    def of(self, passage: Passage) -> Iterator[Marker]:
-        text, end, landmarks = passage.text, passage.end, passage.landmarks
-        hits, opener = passage.hits.copy(), -1
-        weighty, options = landmarks.weighty, landmarks.options
-        while hits:
-            following = opener
-            opener, place, stop = hits.pop()
-            # Glances that spare most words a reading.
-            if opener in landmarks.weak:
-                if not (
-                    text[place - 1] in "<[【_"
-                    or following in landmarks.final
-                    or (hits and hits[-1][0] in weighty and place - hits[-1][1] < _LONGEST_NAME)
-                    or (self.least == TOPIC and _may_be_topic(passage, place))
-                    or (
-                        opener in options
-                        and (not self.must_open_line or text[stop : stop + 1] in ">]】")
-                        and _is_qualified(text, place)
-                    )
-                ):
-                    continue
-            elif opener not in landmarks.strong:
+def last_marker(
+    passage: Passage, unread: list[Hit], end: int, least: int, must_open_line: bool
+) -> Marker | None:
+    """The last marker before `end` that is not outranked. It takes hits off `unread`."""
+    text, landmarks, opener = passage.text, passage.landmarks, -1
+    while unread:
+        following = opener
+        opener, place, stop = unread.pop()
+        if opener in landmarks.weak:
+            # Such a name is a mere word unless it is in brackets, has a weighty word on either
+            # side, may be the strongest label so far, or is a qualified option.
+            if not (
+                text[place - 1] in "<[【_"
+                or following in landmarks.final
+                or (
+                    unread
+                    and unread[-1][0] in landmarks.weighty
+                    and place - unread[-1][1] < _LONGEST_NAME
+                )
+                or (least == TOPIC and _may_be_topic(passage, place))
+                or (
+                    opener in landmarks.options
+                    and (not must_open_line or text[stop : stop + 1] in ">]】")
+                    and _is_qualified(text, place)
+                )
+            ):
                 continue
-            if self.must_open_line and not _is_near_line_start(text, place):
-                continue
-            if place >= end or (marker := self._at(passage, opener, place)) is None:
-                continue
-            if marker.is_spoken and hits and marker.start - hits[-1][1] < LONGEST_OPENING:
-                marker = self._with_outer(passage, marker, hits)
-            end, least = marker.start, self.least
-            if marker.weight >= least and (marker.opens_line or not self.must_open_line):
-                yield marker
-            if least < self.least == FINAL and not _may_have_final(passage, hits, end):
-                return
+        elif opener not in landmarks.strong:
+            continue
+        if place >= end or (must_open_line and not _is_near_line_start(text, place)):
+            continue
+        if (marker := _marker_at(passage, opener, place, least)) is None:
+            continue
+        if marker.is_spoken and unread and marker.start - unread[-1][1] < LONGEST_OPENING:
+            marker = _with_outer(passage, marker, unread, least)
+        if marker.weight >= least and (marker.opens_line or not must_open_line):
+            return marker
+        end = marker.start
+    return None
 
-    def _with_outer(self, passage: Passage, inner: Marker, hits: list[Hit]) -> Marker:
-        """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
-        outer = None
-        # The words of the inner label may be hits too.
-        for opener, place, _ in hits[:-5:-1]:
-            if 0 < inner.start - place < LONGEST_OPENING and opener in passage.landmarks.markers:
-                between = passage.text[place : inner.start].rstrip()
-                is_over = between.endswith((".", "。")) and not between.endswith("..")
-                outer = None if is_over else self._at(passage, opener, place)
-                break
-        if not outer or outer.is_closed:
-            return inner
-        if not _NO_WORDS.fullmatch(passage.text, outer.slot_start, inner.start):
-            return inner
-        outer.weight = max(outer.weight, inner.weight)
-        outer.slot_start, outer.slot_end = inner.slot_start, inner.slot_end
-        return outer
 
-    def _at(self, passage: Passage, opener: int, place: int) -> Marker | None:
-        text, last, landmarks = passage.text, passage.end, passage.landmarks
-        if opener in landmarks.signs:
-            return _wordless(passage, place)
-        if text[place - 1] == "/" and text[place - 2] == "<":
-            return None
-        if (found := landmarks.label.match(text, place, last)) is None:
-            return None
-        kind, end = found.lastgroup, found.end()
-        is_spoken = kind == "copula"
-        if is_spoken and opener not in landmarks.answers and not _is_qualified(text, place):
-            return None
-        lead = lead_before(text, passage.start, place)
-        if (label := judge_label(lead, found[1], kind, landmarks.is_own, passage.language)) is None:
-            return None
-        qualifiers, weight, opens_line, language, weight_before_answer, may_be_remark = label
-        if may_be_remark and _is_remark(found, passage):
-            return None
-        if weight == FINAL and self.least == ANSWER:
-            weight = max(weight_before_answer, TOPIC if passage.spelling.is_worked_out else ANSWER)
-        slot_end = last if last - end < _LONGEST_SLOT else end + _LONGEST_SLOT
-        marker = Marker(place - qualifiers, end, slot_end, weight, opens_line, is_spoken, language)
-        if kind == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
-            marker.slot_end, marker.is_closed = closing_tag, True
-        return marker
+def _with_outer(passage: Passage, inner: Marker, hits: list[Hit], least: int) -> Marker:
+    """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
+    before = passage.text[max(0, inner.start - LONGEST_OPENING) : inner.start].rstrip()
+    if before.endswith((".", "。")) and not before.endswith(".."):
+        return inner
+    outer = None
+    # The words of the inner label may be hits too.
+    for opener, place, _ in hits[:-5:-1]:
+        if 0 < inner.start - place < LONGEST_OPENING and opener in passage.landmarks.markers:
+            outer = _marker_at(passage, opener, place, least)
+            break
+    if not outer or outer.is_closed:
+        return inner
+    if not _NO_WORDS.fullmatch(passage.text, outer.slot_start, inner.start):
+        return inner
+    outer.weight = max(outer.weight, inner.weight)
+    outer.slot_start, outer.slot_end = inner.slot_start, inner.slot_end
+    return outer
+
+
+def _marker_at(passage: Passage, opener: int, place: int, least: int) -> Marker | None:
+    text, last, landmarks = passage.text, passage.end, passage.landmarks
+    if opener in landmarks.signs:
+        return _wordless(passage, place)
+    if text[place - 1] == "/" and text[place - 2] == "<":
+        return None
+    if (found := landmarks.label.match(text, place, last)) is None:
+        return None
+    kind, end = found.lastgroup, found.end()
+    is_spoken = kind == "copula"
+    if is_spoken and opener not in landmarks.answers and not _is_qualified(text, place):
+        return None
+    lead = lead_before(text, passage.start, place)
+    if (label := judge_label(lead, found[1], kind, landmarks.is_own, passage.language)) is None:
+        return None
+    qualifiers, weight, opens_line, language, weight_before_answer, may_be_remark = label
+    if may_be_remark and _is_remark(found, passage):
+        return None
+    if weight == FINAL and least == ANSWER:
+        weight = max(weight_before_answer, TOPIC if passage.spelling.is_worked_out else ANSWER)
+    slot_end = last if last - end < _LONGEST_SLOT else end + _LONGEST_SLOT
+    marker = Marker(place - qualifiers, end, slot_end, weight, opens_line, is_spoken, language)
+    if kind == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
+        marker.slot_end, marker.is_closed = closing_tag, True
+    return marker
 
 
 def _is_near_line_start(text: str, place: int) -> bool:
     return place < LONGEST_OPENING or "\n" in text[place - LONGEST_OPENING : place]
-
-
-def _may_have_final(passage: Passage, hits: list[Hit], end: int) -> bool:
-    final = passage.landmarks.final
-    return passage.landmarks.is_own or any(hit[0] in final and hit[1] < end for hit in hits)
 
 
 def _may_be_topic(passage: Passage, place: int) -> bool:
