@@ -6,7 +6,7 @@ from string import ascii_letters
 from parsewright_kit.prose.assertions import Judge
 from parsewright_kit.prose.landmarks import Landmarks
 from parsewright_kit.prose.languages import languages_of
-from parsewright_kit.prose.search import Hit
+from parsewright_kit.prose.search import OPENER, Hit
 from parsewright_kit.prose.sentences import Sentence, sentences_in
 from parsewright_kit.prose.spelling import Mention, Spelling
 
@@ -34,10 +34,7 @@ class Passage:
         return Passage(self.text, start, end, self.spelling, self.language, self.landmarks, hits)
 
     def has_any(self, openers: frozenset[int]) -> bool:
-        for hit in self.hits:  # noqa: SIM110 (`any` takes twice as long over so few)
-            if hit[0] in openers:
-                return True
-        return False
+        return not openers.isdisjoint(map(OPENER, self.hits))
 
     def mentions(self) -> list[Mention]:
         if self._mentions is None:

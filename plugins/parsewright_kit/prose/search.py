@@ -1,6 +1,7 @@
 """Finds the places where any of many phrases may begin, in one pass over a text."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -12,6 +13,7 @@ _LONGEST_OPENER = 10
 
 Hit = tuple[int, int, int]
 """An opener's number, its start and its end."""
+OPENER = itemgetter(0)
 
 
 class WordSearch:
