@@ -13,6 +13,7 @@ from parsewright.manager import from_plugins, on_change, provided
 from parsewright.phrases import expand, lower_case_pattern_for, lowered, pattern_for
 
 __all__ = [
+    "NOT_IN_WORD",
     "Language",
     "LazyPattern",
     "LowerCasePattern",
@@ -28,6 +29,9 @@ __all__ = [
 
 DEFAULT = "en"
 """The language whose table names every role and text, and stands in for a text that is missing."""
+
+NOT_IN_WORD = "(?![a-z ](?<=[a-z].))"
+"""One look that spares a search all its branches inside a word and at the space after it."""
 
 _ROLE = re.compile(r"\[:([a-z_. ]+):\]")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from parsewright.language import WordPattern, ends_with
+from parsewright.language import NOT_IN_WORD, WordPattern, ends_with
 from parsewright.text.candidates import Candidate, Rank
 from parsewright.text.fences import FENCE, is_code
 from parsewright.text.repeats import Repeats
@@ -12,7 +12,7 @@ from parsewright.text.retractions import DISOWNS, SUPPOSES, asks_for_input
 from parsewright.text.words import REFUSAL
 
 _LABEL = WordPattern(
-    r"(?:(?P<final>[:final:] ?[:answer verdicts result:]|[:answer result:] [:final:])"
+    rf"{NOT_IN_WORD}(?:(?P<final>[:final:] ?[:answer verdicts result:]|[:answer result:] [:final:])"
     r"|[:answer verdicts:]|(?P<example>[:example:]))"
     r"(?: [:answer result:])?(?: ?[:copulas:])?[\s*_`:：,，]*+\Z"
     r"|(?:\A|[\n.!。，])[ *_]*+[:corrected:][*_]*+[:：][*_ \r]*+\n[\s*_`]*+\Z"

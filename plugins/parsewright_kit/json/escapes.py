@@ -96,25 +96,33 @@ def unescape(raw: str, *, python: bool = False) -> tuple[str, StringMend | None]
     if has_latex and not doubles:
         # Where nothing was doubled, these belong to the LaTeX or the pattern too.
         meant = [found for found in meant if found["escape"] not in "\\_bf"]
-    pieces, position = [], 0
-    for found in meant:
-        pieces += [raw[position : found.start()], _character(found["escape"])]
-        position = found.end()
-    text = "".join([*pieces, raw[position:]])
+    text = _with_escapes_read(raw, escapes, set(meant))
     if has_latex or len(meant) < len(escapes):
         return text, StringMend.LITERAL_BACKSLASHES
     is_needless = any(found["escape"] in "'_" for found in meant)
     return text, StringMend.NEEDLESS_ESCAPE if is_needless else None
 
 
+def _with_escapes_read(raw: str, escapes: list[re.Match[str]], meant: set[re.Match[str]]) -> str:
+    pieces, position = [], 0
+    for found in escapes:
+        character = _character(found["escape"]) if found in meant else found[0]
+        pieces += [raw[position : found.start()].replace("\\n", "\n"), character]
+        position = found.end()
+    return "".join([*pieces, raw[position:].replace("\\n", "\n")])
+
+
 @cache
 def _patterns(python: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """One for what may be an escape, and one for a single backslash that begins none."""
+    """One for what may be an escape, and one for a single backslash that begins none.
+
+    The first passes over `\\n` before anything but a small letter, which is surely a line break.
+    """
     escape = f"{_JSON_ESCAPE}|{_PYTHON_ESCAPE}" if python else _JSON_ESCAPE
     doubt = rf"(?:(?=(?:(?P<hardly>{_HARDLY_TEXT})|(?P<short>{_MAY_BE_TEXT})){_END})|)"
     return (
         re.compile(
-            rf"\\(?=[bfnrtuxU\"'\\/_])(?!(?:{_NEVER_TEXT}){_END}){doubt}(?P<escape>{escape})"
+            rf"\\(?=[bfrtuxU\"'\\/_]|n[a-z])(?!(?:{_NEVER_TEXT}){_END}){doubt}(?P<escape>{escape})"
         ),
         re.compile(rf"\\(?!{escape})"),
     )

@@ -10,7 +10,7 @@ from parsewright import (
     TruncatedReplyError,
 )
 from parsewright.errors import excerpt
-from parsewright.language import WordPattern, ends_with
+from parsewright.language import NOT_IN_WORD, WordPattern, ends_with
 from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code
 from parsewright_kit.lists import fast, sentences
 from parsewright_kit.lists.follow import streams_as_items
@@ -25,7 +25,7 @@ from parsewright_kit.lists.unmarked import UnmarkedLists, stray
 
 _LABEL_REACH = 48
 _OFFERS = WordPattern(
-    r"(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:]|[:corrected:])"
+    rf"{NOT_IN_WORD}(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:]|[:corrected:])"
     r"|[:answer:])(?: ?[:copulas:])?[\s*_`:：>]*+\Z"
 )
 _LAST_WORDS = "answer result final corrected copulas"

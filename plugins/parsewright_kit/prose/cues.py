@@ -1,12 +1,10 @@
 """The patterns by which a sentence is judged. Their words come from one language's table."""
 
-from parsewright.language import LowerCasePattern, WordPattern
+from parsewright.language import NOT_IN_WORD, LowerCasePattern, WordPattern
 from parsewright.manager import from_plugins
 from parsewright_kit.prose.sentences import STRESSED, VALUE
 
 _FILLERS = rf"(?:[\s:：(（【\[{STRESSED}]|[:fillers articles option_names:])*+"
-# One look that spares a search all its branches inside a word and at the space after it.
-_NOT_IN_WORD = "(?![a-z ](?<=[a-z].))"
 _CLOSERS = r"[\s)\]）】]*+"
 
 
@@ -22,7 +20,7 @@ class Cues:
 
         # What leads up to a value.
         self.link = cue(
-            rf"{_NOT_IN_WORD}"
+            rf"{NOT_IN_WORD}"
             r"(?:(?P<VERDICT>[:choosing:](?: [:topics:])?|(?:[,，]|\A)\s*+[:concluders:][,，]?)"
             r"|(?P<EQUALS>[=≈]|\\approx)|(?P<COPULA>[:copulas:])|(?P<IMPRESSION>[:impressions:])"
             rf"|(?P<VERB>[:{links}:])|(?P<PLACE>[:within:])){_FILLERS}\Z"
@@ -37,13 +35,13 @@ class Cues:
 
         # What keeps it from being asserted.
         self.clause_break = cue(
-            rf"[,;，；、—]| --? |{_NOT_IN_WORD}(?:[:contrasts:]|[:and:] [:concluders:])"
+            rf"[,;，；、—]| --? |{NOT_IN_WORD}(?:[:contrasts:]|[:and:] [:concluders:])"
         )
         self.infinitive = cue(r"[:infinitive:] \Z")
         self.hedge = cue("[:hedges rejections:]")
         self.doubt = cue(r"[:negations or because:]|\A\W*+[:conditions concessions:]")
         self.own_voice = cue(
-            rf"{_NOT_IN_WORD}"
+            rf"{NOT_IN_WORD}"
             r"(?:\A|[^\w\s]|\d|[^\x00-\u052f]|[:concluders and contrasts fillers:]"
             r"|(?:[:speaker we:](?: \w++){0,3}? [:believing choosing:]|[:showing:])"
             r"(?: [:reasons:])?)\s*+\Z"
