@@ -6,7 +6,7 @@ from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
 from parsewright.text import has_marker, preamble_pattern, retractions
 from parsewright_kit.lists.commas import COMMAS
-from parsewright_kit.lists.markers import MARKER, read_marker, split_inline
+from parsewright_kit.lists.markers import MARKER, has_inner_bullet, read_marker, split_inline
 
 # Latin, Greek and Cyrillic.
 _WORD = r"[A-Za-z0-9À-ÖØ-öø-ӿ]++"
@@ -25,13 +25,14 @@ _ANY_MARKER = re.sub(r"\(\?P<\w+>|\(\?\(\w+\)", "(?:", MARKER)  # Groups slow ea
 _PROSE = (
     r"(?:(?:|#++ |\*\*)[^\W\d_]\w"
     rf"|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:.*\"|\s|\Z)|\ufeff))"
-    rf"(?:.*+(?<=[.!?。])|(?!.*: ).*+|[^\n{COMMAS}]*+(?!.))"
+    rf"(?:.*+(?<=[.!?。])|(?!.*: ).*+|[^\n{COMMAS}]*+(?!.)|.*[.!?。][* ]*+\r?(?!.))"
 )
-_TEXT = r" ++(?:\*\*[^\s*]|[^\s.…*-]).*+"
+_TEXT = r" ++(?:[^\s.…*-]|\*\*?+[^\s*]).*+"
 _SECTION = WordPattern(
-    rf"(?P<prose>(?:{_PROSE}\n*+)*+)(?:\Z|(?P<list>(?:\A )?(?:"
-    rf"(?P<sign>[-*•]){_TEXT}(?:\n++(?P=sign){_TEXT})*+"
-    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\n++[0-9]{{1,3}}[.)]{_TEXT})*+))(?:\n\n++|\s*+\Z))"
+    rf"(?m)(?P<prose>(?:^{_PROSE}\s*+)*+)(?:\Z|^(?P<list>(?:\A |)(?:"
+    rf"(?P<sign>[-*•]){_TEXT}(?:\s*+^(?P=sign){_TEXT})*+"
+    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\s*+^[0-9]{{1,3}}[.)]{_TEXT})*+))"
+    r"(?:\s*+\Z|\n[ \t\r]*+\n\s*+))"
 )
 _COUNTING = [*map(str, range(200))]
 _ITEM_NUMBER = re.compile(r"\n([0-9]++)[.)]")
@@ -87,7 +88,7 @@ def plain_lists(text: str, most: int = 100) -> list[tuple[int, int, str, list[st
                 return []
             start, rest = position + len(prose), source.lstrip()[2:]
             if sign:
-                if sign in prose and f" {sign} " in prose:
+                if sign in prose and has_inner_bullet(prose, sign):
                     return []
                 style, items = "bulleted", rest.split("\n" + sign)
             else:

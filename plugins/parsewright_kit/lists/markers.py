@@ -176,6 +176,12 @@ def is_fence(line: str) -> bool:
     return _FENCE.match(line) is not None
 
 
+def has_inner_bullet(text: str, sign: str) -> bool:
+    """Whether a list may begin after a sentence on the same line, as in "Fruits: - apple"."""
+    bullet = f" {sign} "
+    return bullet in text and any(stop + bullet in text for stop in ":：.!")
+
+
 def split_inline(first: Marker) -> list[str]:
     """The items of a list that is written on one line, such as "1. wash 2. dry"."""
     text, start = first.rest, 0

@@ -18,6 +18,7 @@ from parsewright_kit.lists.markers import (
     Line,
     LineGroups,
     MarkedList,
+    has_inner_bullet,
     is_fence,
     is_rule,
 )
@@ -25,8 +26,8 @@ from parsewright_kit.lists.unmarked import UnmarkedLists, stray
 
 _LABEL_REACH = 48
 _OFFERS = WordPattern(
-    rf"{NOT_IN_WORD}(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:]|[:corrected:])"
-    r"|[:answer:])(?: ?[:copulas:])?[\s*_`:：>]*+\Z"
+    rf"{NOT_IN_WORD}(?:(?P<final>[:final:] ?[:answer result:]|[:answer result:] [:final:]"
+    r"|[:corrected:])|[:answer:])(?: ?[:copulas:])?[\s*_`:：>]*+\Z"
 )
 _LAST_WORDS = "answer result final corrected copulas"
 
@@ -145,7 +146,7 @@ def _begins_in(line: str, part: MarkedList, *, is_first: bool) -> bool:
     if line.count("`") % 2 and not is_fence(line):
         return True
     if part.first.number is None:
-        return any(f"{stop} {part.first.sign} " in line for stop in ":：.!")
+        return has_inner_bullet(line, part.first.sign)
     is_heading = line.startswith("#") or line.rstrip("*").endswith((":", "："))
     is_lead_in = " 1" not in line and (is_heading or sentences.is_chatter(line))
     return is_first and part.first.number == 2 and not is_lead_in

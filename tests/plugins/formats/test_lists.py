@@ -339,6 +339,8 @@ def test_the_shortcut_agrees_with_explain(pairs):
 LINES = [
     *("- a", "- b, c", "* d e f", "• x", "- ", "-  **B**: y", "- **", "- - -", "---", "- …", "– y"),
     *("1. a", "2. b", "3. c", "1) a", "2) b 3) c", "10. z", "a) x", "**1. T**", "12、好", "2. "),
+    *("* *Aside* x", "* *", "\r", "\t", "Intro:\r", "2020 - now", "Fruits: - x"),
+    *("**Answer: a, b.**", "Answer: a, b. \r"),
     *("", " ", "  more", " - z", "- a\r", "\ufeff- q", "Intro:", "Some text.", "## H", "x, y, z"),
     *(
         "Answer: a, b",
