@@ -36,7 +36,7 @@ class Markers:
         self.initials = tuple(sorted({marker[0] for marker in written}))
         self.source = any_of(self._pieces.values())
         self.preambles = [pair for family in self._families for pair in family.preambles]
-        self.preamble_openers = tuple(opener for opener, _ in self.preambles)
+        self.preamble_openers = tuple(dict(self.preambles))
         self.frames = [pair for family in self._families for pair in family.frames]
         self._known: dict[str, Marker] = {}
 
@@ -130,7 +130,7 @@ def has_marker(text: str) -> bool:
     """Whether a text holds a marker of reasoning or a control token, as data or not."""
     known = markers()
     for initial in known.initials:
-        if initial in text and known.by_initial[initial].search(text):
+        if initial in text and known.by_initial[initial].search(text, text.find(initial)):
             return True
     return text.lstrip().startswith(known.preamble_openers)
 

@@ -53,10 +53,10 @@ class Cues:
         self.speaker = cue("[:speaker:]")
         self.belief = cue("[:choosing believing:]")
         self.label_before = cue(
-            rf"(?P<article>[:articles:] )?[:answer asides:] ?[:copulas:]{_FILLERS}\Z"
+            rf"{NOT_IN_WORD}(?P<article>[:articles:] )?[:answer asides:] ?[:copulas:]{_FILLERS}\Z"
         )
         self.bound = as_written(
-            r"(?:[:bounds:]|[-–−+×*/÷^<>≤≥±√~]|\\[a-z]++)\s*+[:articles:]?\W?\Z"
+            rf"{NOT_IN_WORD}(?:[:bounds:]|[-–−+×*/÷^<>≤≥±√~]|\\[a-z]++)\s*+[:articles:]?\W?\Z"
         )
 
         # What follows it.

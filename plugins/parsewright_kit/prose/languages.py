@@ -29,8 +29,8 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
     words, a language must know at least `least`.
     """
     words = _words_in(text)
-    distinct = set(lowered(words).split())
-    spoken = distinct & _vocabulary(None)
+    lower = lowered(words).split()
+    spoken = _vocabulary(None).intersection(lower)
     if spoken <= _vocabulary(preferred):
         most, codes = len(spoken), [preferred]
     else:
@@ -38,8 +38,8 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
         most = max(known.values())
         codes = [code for code in known if known[code] == most]
     # Names and variables tell nothing against a language.
-    is_likely = _is_enough(most, len(distinct), least) or _is_enough(
-        most, len(distinct.intersection(words.split()) - _VARIABLES), least
+    is_likely = _is_enough(most, len(lower), least) or _is_enough(
+        most, len({*lower}.intersection(words.split()) - _VARIABLES), least
     )
     return codes if is_likely else []
 

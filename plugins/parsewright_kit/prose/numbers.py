@@ -17,7 +17,7 @@ from parsewright_kit.prose.spelling import Mention, Spelling
 # What parts thousands and can be nothing else.
 _THIN = r"(?:\\,|\\ |,\\!|\{,\}|[\u00a0\u2009\u202f'’])"
 # A calculator's note and a citation.
-_PASSED_OVER = r"<<[^<>\n]{1,200}>>|(?:(?<=[\w.,\]] )|(?<=[\w.,\]]))\[\d{1,3}\]"
+_PASSED_OVER = r"<<[^<>\n]{1,200}>>|\[(?:(?<=[\w.,\]] .)|(?<=[\w.,\]].))\d{1,3}\]"
 # `re` passes over an alternative at a glance, but must try what is optional.
 _IN_DIGITS = (
     r"(?>(?P<sign>[-−–])(?<![\w)\]}%].)(?=[\\$€£¥\d.])|)(?>(?P<currency>[$€£¥]|\\[$€£¥])|)"
@@ -67,11 +67,11 @@ class Numbers(Spelling):
         return Mention(0, 0, Decimal(text)) if _PLAIN.fullmatch(text) else None
 
     def mentions(self, text: str, start: int, end: int, language: str) -> list[Mention]:
-        mentions = [
-            self._in_digits(found, language)
-            for found in _NUMBER.finditer(text, start, end)
-            if found.lastindex
-        ]
+        mentions, position = [], start
+        while position < end and (found := _NUMBER.match(text, position, end)):
+            position = found.end()
+            if found.lastindex:
+                mentions.append(self._in_digits(found, language))
         if hits := search_for("numbers counters").hits(text[start:end]):
             lower, position = after_break(text, start, end), 0
             for _, place, _ in hits:

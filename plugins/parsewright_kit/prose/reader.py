@@ -86,15 +86,23 @@ def _explained(found: Mention, start: int, end: int, mend: str) -> Explanation[A
 
 def _own_answer(passage: Passage, answer: Answer) -> Mention:
     """After its answer, a model may run on with a question of its own."""
-    if passage.has_any(passage.landmarks.questions) and (
-        question := _NEXT_QUESTION.search(passage.text, passage.start, passage.end)
-    ):
+    if passage.has_any(passage.landmarks.questions) and (question := _next_question(passage)):
         own = passage.part(passage.start, question.start())
         if found := _strongest(own, answer):
             return _as_it_stands(found, own, answer)
     if found := _strongest(passage, answer):
         return _as_it_stands(found, passage, answer)
     raise answer.lacks(passage.spelling.expected)
+
+
+def _next_question(passage: Passage) -> re.Match[str] | None:
+    text, start = passage.text, passage.start
+    for opener, place, _ in passage.hits:
+        if opener in passage.landmarks.questions:
+            line, start = text.rfind("\n", start, place), place
+            if line >= 0 and (question := _NEXT_QUESTION.match(text, line, passage.end)):
+                return question
+    return None
 
 
 def _strongest(passage: Passage, answer: Answer) -> Mention | None:

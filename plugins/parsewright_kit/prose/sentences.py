@@ -22,7 +22,7 @@ _DECORATION = re.compile(
 )
 _END = re.compile(
     r"[\n。！？.!?](?:(?<=\n)|(?<=[。！？])[。！？]*+"
-    r"|(?<![.!?].)[.!?]*+[)\]]*+(?=\s++(?![a-zß-öø-ÿа-я])|\Z))"
+    r"|(?<![.!?].)[.!?]*+[)\]]*+(?=\s++(?![a-zß-öø-ÿа-я])|\Z))\s*+"
 )
 _BOLD = re.compile(
     rf"(?:\*\*|`)([^*`\w\n{VALUE}]{{0,4}}){VALUE}(?=[^*`\n{VALUE}]{{0,24}}(?:\*\*|`))"
@@ -59,17 +59,18 @@ def sentences_in(text: str, start: int, end: int, mentions: list[Mention]) -> li
     masked = _masked(text, start, end, mentions)
     sentences: list[Sentence] = []
     position = used = 0
-    for stop in [*map(re.Match.end, _END.finditer(masked)), len(masked)]:
+    for found in _END.finditer(masked):
+        stop, ending = found.end(), found[0]
         piece = masked[position:stop].strip()
-        if masked[stop - 1 : stop + 1] == ". " and _is_abbreviation(piece):
+        if ending[:2] == ". " and "\n" not in ending and _is_abbreviation(piece):
             continue
         if piece:
             count = used + piece.count(VALUE)
-            sentences.append(Sentence(piece, mentions[used:count]))
+            sentences.append(Sentence(piece, mentions[used:count], "\n" in ending))
             used = count
-        if sentences and masked[stop - 1] == "\n":
-            sentences[-1].ends_line = True
         position = stop
+    if piece := masked[position:].strip():
+        sentences.append(Sentence(piece, mentions[used:]))
     is_introduced = len(sentences) > 1 and (":" in masked or "：" in masked)
     return _with_introductions_joined(sentences) if is_introduced else sentences
 
