@@ -136,6 +136,7 @@ def test_nothing_is_guessed(text):
     ("format", "text"),
     [
         ("%Y-%m-%dT%H:%M%z", "2024-06-01T09:30"),
+        ("%FT%R%:z", "2024-06-01T09:30"),
         ("%Y%m%d", "2024111"),
         ("%a %Y-%m-%d", "Mon 2024-06-01"),
     ],
@@ -143,6 +144,22 @@ def test_nothing_is_guessed(text):
 def test_what_strptime_would_let_through(format, text):
     with pytest.raises(OutputParserException):
         read(text, format)
+
+
+@pytest.mark.parametrize(
+    ("short", "plain", "text"),
+    [
+        ("%F %T%:z", "%Y-%m-%d %H:%M:%S%z", "2024-06-01 09:30:00+02:00"),
+        ("%-d/%-m/%Y", "%d/%m/%Y", "The date is 3/4/2024."),
+        ("%D %l:%M %P", "%m/%d/%y %I:%M %p", "03/04/24 9:30 pm"),
+    ],
+)
+def test_a_directive_reads_as_its_plain_form(short, plain, text):
+    assert read(text, short) == datetime.strptime(
+        text.removeprefix("The date is ").rstrip("."), plain
+    )
+    first, second = (DatetimeOutputParser(format=each) for each in (short, plain))
+    assert first.get_format_instructions() == second.get_format_instructions()
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,20 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 _DIRECTIVE = re.compile(r"(%.)", re.DOTALL)
+_WITH_FLAGS = re.compile(r"%[-_0^#:]*+\d*+[OE]?(.)", re.DOTALL)
+# Which of these `strptime` knows depends on Python's version, and a spec must load on each.
+_SYNONYMS = {
+    "F": "%Y-%m-%d",
+    "D": "%m/%d/%y",
+    "T": "%H:%M:%S",
+    "R": "%H:%M",
+    "r": "%I:%M:%S %p",
+    "e": "%d",
+    "k": "%H",
+    "l": "%I",
+    "h": "%b",
+    "P": "%p",
+}
 _SKETCHES = {
     "%Y": "YYYY",
     "%y": "YY",
@@ -46,12 +60,12 @@ _SAMPLE = datetime(2001, 11, 22, 10, 33, 44, tzinfo=UTC)
 
 class Format:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = text = _WITH_FLAGS.sub(lambda each: _SYNONYMS.get(each[1], "%" + each[1]), text)
         self._pieces = _DIRECTIVE.split(text)
         directives = self._pieces[1::2]
         self.needs_zone = "%z" in directives
         self.has_hour = not {"%H", "%I", "%X", "%c"}.isdisjoint(directives)
-        self.has_year = not {"%Y", "%y", "%G", "%c", "%x", "%D", "%F"}.isdisjoint(directives)
+        self.has_year = not {"%Y", "%y", "%G", "%c", "%x"}.isdisjoint(directives)
         self.is_utc = self._pieces[-1].endswith("Z")
         numeric = _NUMERIC_DATE.search(text)
         self.order = "".join(numeric.group(1, 3, 4)) if numeric else ""
@@ -112,7 +126,8 @@ class Format:
         # With nothing between the numbers, strptime guesses where a short one ends.
         if self._is_packed and self._groups and not self.padded.fullmatch(text):
             return None
-        return moment
+        # From Python 3.15, it also takes a missing zone.
+        return None if self.needs_zone and moment.tzinfo is None else moment
 
     def _strptime(self, text: str) -> datetime:
         if self.has_year:
