@@ -7,7 +7,7 @@ import re
 from abc import abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 from pydantic_core import core_schema
@@ -33,7 +33,6 @@ from parsewright.stream import (
     good_items,
 )
 
-T = TypeVar("T")
 OnError = Callable[[OutputParserException], Any] | None
 ChunkKind = Literal["snapshots", "patches", "text", "items", "leaves", "whole"]
 SPEC_SCHEMA = {
@@ -49,7 +48,7 @@ def _list_languages(schema: dict[str, Any]) -> None:
     schema["enum"] = list(language_codes())
 
 
-class BaseOutputParser(BaseModel, Generic[T]):
+class BaseOutputParser[T](BaseModel):
     """Turns a model's reply into a `T`.
 
     A subclass declares its options as fields, a `_type` and `parse(text)`.
@@ -113,18 +112,18 @@ class BaseOutputParser(BaseModel, Generic[T]):
         """A text from the table of the parser's language, filled in."""
         return wording(self.language, name).format_map(values)
 
-    def offline(self) -> "BaseOutputParser[T]":
+    def offline(self) -> BaseOutputParser[T]:
         """A parser that reads as this one does, but never asks a model."""
         return self
 
     def map_children(
-        self, change: "Callable[[BaseOutputParser[Any]], BaseOutputParser[Any]]"
+        self, change: Callable[[BaseOutputParser[Any]], BaseOutputParser[Any]]
     ) -> Self:
         """A copy in which each parser among the options is replaced."""
         options = {name: _mapped(change, getattr(self, name)) for name in type(self).model_fields}
         return self.model_copy(update=options)
 
-    def children(self) -> "list[BaseOutputParser[Any]]":
+    def children(self) -> list[BaseOutputParser[Any]]:
         """The parsers among the options."""
         found: list[BaseOutputParser[Any]] = []
         for name in type(self).model_fields:
@@ -184,7 +183,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
         """What turns one stream's snapshots into partial models, if there is a type."""
         return None
 
-    def sparing_items(self, at: tuple[str, ...]) -> "BaseOutputParser[Any]":
+    def sparing_items(self, at: tuple[str, ...]) -> BaseOutputParser[Any]:
         """A parser that gives a `BadItem` for each item that this one would fail on."""
         return self
 
@@ -250,7 +249,7 @@ class BaseOutputParser(BaseModel, Generic[T]):
         view = self.partial_view() if partial_models else None
         return SnapshotStream(self.follow, self.asks_for_tag, view)
 
-    def _items(self, at: str, on_error: OnError) -> "tuple[BaseOutputParser[Any], ItemStream]":
+    def _items(self, at: str, on_error: OnError) -> tuple[BaseOutputParser[Any], ItemStream]:
         reader = self.sparing_items(tuple(at.split(".")) if at else ()) if on_error else self
         return reader, ItemStream(reader.follow_items, at, self.asks_for_tag)
 
@@ -405,17 +404,14 @@ def declared_type(parser: BaseOutputParser[Any] | type[BaseOutputParser[Any]]) -
     return key
 
 
-P = TypeVar("P", bound=BaseModel)
-
-
-def _frozen(parser: P) -> P:
+def _frozen[P: BaseModel](parser: P) -> P:
     if parser.model_config.get("frozen"):
         options = vars(parser)
         options.update({name: frozen(options[name]) for name in type(parser).model_fields})
     return parser
 
 
-def _without_caches(parser: P) -> P:
+def _without_caches[P: BaseModel](parser: P) -> P:
     """Drop what `cached_property` stored: it would be stale in a copy, and may not pickle."""
     cls = type(parser)
     for name in [name for name in vars(parser) if name not in cls.model_fields]:

@@ -14,7 +14,7 @@ class Attempt(NamedTuple):
     """One reply that a fixing or retry parser read, and why it failed."""
 
     reply: str
-    error: "OutputParserException"
+    error: OutputParserException
 
 
 class OutputParserException(ValueError):
@@ -99,18 +99,18 @@ class SpecError(ValueError):
         self._others: list[SpecError] = []
 
     @classmethod
-    def of_all(cls, faults: "Sequence[SpecError]") -> "SpecError":
+    def of_all(cls, faults: Sequence[SpecError]) -> SpecError:
         for fault in faults:
             fault._others = []
         faults[0]._others = list(faults[1:])
         return faults[0]
 
     @property
-    def faults(self) -> "list[SpecError]":
+    def faults(self) -> list[SpecError]:
         """This fault, and the others that were found with it."""
         return [self, *self._others]
 
-    def under(self, path: Path) -> "SpecError":
+    def under(self, path: Path) -> SpecError:
         """The same faults, as seen from the spec that holds this part at `path`."""
         return SpecError.of_all([SpecError(each.reason, path + each.path) for each in self.faults])
 
@@ -149,7 +149,7 @@ def excerpt(value: object, width: int = 60) -> str:
     return _shorten(repr(value), width)
 
 
-def did_you_mean(name: str, known: "Iterable[str]") -> str:
+def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A clause that names the nearest of the known names, or else all of them."""
     from difflib import get_close_matches
 

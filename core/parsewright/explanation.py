@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from parsewright.errors import Path
-
-T = TypeVar("T")
 
 
 class Mend(NamedTuple):
@@ -19,7 +17,7 @@ class Mend(NamedTuple):
 
 
 @dataclass(slots=True)
-class Explanation(Generic[T]):
+class Explanation[T]:
     value: T
     span: tuple[int, int]
     """`reply[start:end]` is the text that the value came from."""

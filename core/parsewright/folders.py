@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from parsewright.errors import SpecError, excerpt
 from parsewright.files import SUFFIXES, FilePath, line_finder, read_data
 from parsewright.references import Folder
 from parsewright.spec import Parser, load
-
-T = TypeVar("T")
 
 _SCHEMA_KEYS = {"$defs", "definitions", "properties"}
 
@@ -59,7 +57,7 @@ def spec_files(path: Path) -> list[Path]:
     return [file for file in files if file not in parts]
 
 
-def with_spec(file: Path, use: Callable[[Any], T], folder: Folder | None = None) -> T:
+def with_spec[T](file: Path, use: Callable[[Any], T], folder: Folder | None = None) -> T:
     """Read a spec and use it. Its faults are given their file and lines."""
     with _placed_in(file):
         spec = folder.read(file) if folder else read_data(file)

@@ -16,24 +16,24 @@ hookimpl = pluggy.HookimplMarker("parsewright")
 
 
 @hookspec
-def parsewright_parsers() -> "Iterable[type[BaseOutputParser[Any]]]":
+def parsewright_parsers() -> Iterable[type[BaseOutputParser[Any]]]:
     """Return parser classes."""
     raise NotImplementedError
 
 
 @hookspec
-def parsewright_languages() -> "Iterable[Language]":
+def parsewright_languages() -> Iterable[Language]:
     """Return the tables of human languages."""
     raise NotImplementedError
 
 
 @hookspec
-def parsewright_models() -> "Iterable[ModelFamily]":
+def parsewright_models() -> Iterable[ModelFamily]:
     """Return the markers that families of models write."""
     raise NotImplementedError
 
 
 @hookspec
-def parsewright_providers() -> "Iterable[Provider]":
+def parsewright_providers() -> Iterable[Provider]:
     """Return readers of providers' messages."""
     raise NotImplementedError

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import pluggy
 
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 __all__ = ["from_plugins"]
 
 Kind = Literal["parsers", "languages", "models", "providers"]
-T = TypeVar("T")
-P = ParamSpec("P")
 
 _manager = pluggy.PluginManager("parsewright")
 _manager.add_hookspecs(hooks)
@@ -33,7 +31,7 @@ def on_change(forget: Callable[[], None]) -> None:
     _on_change.append(forget)
 
 
-def from_plugins(derive: Callable[P, T]) -> Callable[P, T]:
+def from_plugins[**P, T](derive: Callable[P, T]) -> Callable[P, T]:
     """Cache a function until the next plugin is registered."""
     cached = cache(derive)
     on_change(cached.cache_clear)
@@ -46,7 +44,7 @@ def forget_derived() -> None:
 
 
 @cache
-def _all_entry_points() -> "EntryPoints":
+def _all_entry_points() -> EntryPoints:
     from importlib.metadata import EntryPoints, distributions
 
     # A package that is on the path twice counts once.
@@ -57,15 +55,15 @@ def _all_entry_points() -> "EntryPoints":
     )
 
 
-def entry_points(kind: Kind) -> list["EntryPoint"]:
+def entry_points(kind: Kind) -> list[EntryPoint]:
     return sorted(_all_entry_points().select(group=f"parsewright.{kind}"), key=lambda p: p.name)
 
 
-def package_of(point: "EntryPoint") -> str:
+def package_of(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.module
 
 
-def label_of(point: "EntryPoint") -> str:
+def label_of(point: EntryPoint) -> str:
     return f"{package_of(point)} ({point.value})"
 
 
@@ -80,7 +78,7 @@ def blaming(label: str) -> Iterator[None]:
         raise PluginError(f"the plugin {label} is broken: {error}") from error
 
 
-def load_plugin(point: "EntryPoint") -> object:
+def load_plugin(point: EntryPoint) -> object:
     try:
         return point.load()
     except (Exception, SystemExit) as error:
@@ -112,7 +110,7 @@ def ask(plugin: object, kind: Kind, label: str) -> list[Any] | None:
         return [*cast("Any", own[0].function())] if own else None
 
 
-def provided(kind: Kind, wanted: type[T]) -> list[T]:
+def provided[T](kind: Kind, wanted: type[T]) -> list[T]:
     """All that installed and registered plugins provide, in pluggy's order: the latest first.
 
     A broken one raises, since reading on without its words or markers could give a wrong value.
@@ -137,7 +135,7 @@ def provided(kind: Kind, wanted: type[T]) -> list[T]:
     return found
 
 
-def checked(things: list[Any], wanted: type[T], label: str) -> list[T]:
+def checked[T](things: list[Any], wanted: type[T], label: str) -> list[T]:
     for thing in things:
         if not isinstance(thing, wanted):
             raise PluginError(f"the plugin {label} is broken: {thing!r} is no {wanted.__name__}")

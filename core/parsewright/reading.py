@@ -1,7 +1,7 @@
 """A base class for parsers that follow parsewright's rules for reading a reply."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from pydantic import ConfigDict
 
@@ -11,10 +11,8 @@ from parsewright.explanation import Explanation
 from parsewright.limits import MAX_REPLY_LENGTH, nested_too_deeply
 from parsewright.text.answer import Answer
 
-T = TypeVar("T")
 
-
-class AnswerParser(BaseOutputParser[T]):
+class AnswerParser[T](BaseOutputParser[T]):
     """An immutable parser that reads the answer alone, with any reasoning set aside.
 
     A subclass writes `read`, and gets messages, limits, `explain` and placed errors.

@@ -56,7 +56,7 @@ class Folder:
                 found = found[int(key) if isinstance(found, list) else key]
         except SpecError as error:
             raise SpecError(f"in {file.name}: {error}", (*path, "$ref")) from None
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             reason = f"{file.name} has nothing at {excerpt(pointer)}"
             raise SpecError(reason, (*path, "$ref")) from None
         return found

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from importlib.metadata import EntryPoint
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
 from parsewright import manager
 from parsewright.base import BaseOutputParser, declared_type
@@ -15,7 +15,6 @@ from parsewright.models import ModelFamily
 from parsewright.reply import Provider
 
 ParserClass = type[BaseOutputParser[Any]]
-T = TypeVar("T")
 
 _KINDS: dict[manager.Kind, type] = {
     "parsers": type,
@@ -26,7 +25,7 @@ _KINDS: dict[manager.Kind, type] = {
 _registered: dict[str, ParserClass] = {}
 
 
-def register(plugin: T) -> T:
+def register[T](plugin: T) -> T:
     """Add a parser class, a language, a model family, a provider, or a module with hooks.
 
     What is registered is preferred to what is installed. Works as a class decorator.

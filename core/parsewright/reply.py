@@ -42,7 +42,7 @@ class Reply(str):
     ending: Ending = "unknown"
     tool_calls: Sequence[ToolCall] = ()
 
-    def arguments_of_only_call(self) -> "Reply":
+    def arguments_of_only_call(self) -> Reply:
         [call] = self.tool_calls
         is_text = isinstance(call.arguments, str)
         if self.ending == "cut" and not is_text:
@@ -81,10 +81,10 @@ class Fields:
         else:
             self.get = lambda name: getattr(raw, name, None)
 
-    def part(self, name: str) -> "Fields":
+    def part(self, name: str) -> Fields:
         return Fields(self.get(name) or {})
 
-    def parts(self, name: str) -> list["Fields"]:
+    def parts(self, name: str) -> list[Fields]:
         """The members of a list, which may be absent."""
         members = self.get(name) or ()
         if not isinstance(members, list | tuple):
@@ -105,7 +105,7 @@ class Provider(ABC):
     def recognises(self, message: Fields) -> bool: ...
 
     @abstractmethod
-    def read(self, message: Fields, transcript: "Transcript") -> None: ...
+    def read(self, message: Fields, transcript: Transcript) -> None: ...
 
     def ask_for_value(self, name: str, schema: Schema) -> dict[str, Any]:
         """The options of a request whose reply is held to a schema."""

@@ -63,7 +63,7 @@ class _Watched(dict[str, Any]):
         return super().__getitem__(key)
 
     def get(self, key: str, default: Any = None) -> Any:
-        return self[key] if key in self else default  # noqa: SIM401 (this is `get`)
+        return self[key] if key in self else default
 
 
 def _build_root(text: str, context: Mapping[str, Any]) -> Parser:

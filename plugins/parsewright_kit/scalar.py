@@ -23,14 +23,14 @@ class Scalar:
     """Whether it was joined from several lines, which may have been meant as a list."""
 
     @classmethod
-    def untyped(cls, text: str) -> "Scalar":
+    def untyped(cls, text: str) -> Scalar:
         if text[:1].isalpha():
             return cls(text, _BOOLEANS.get(text.lower(), text))
         number = read_number(text)
         return cls(text, text if number is None else number)
 
     @classmethod
-    def number(cls, digits: str) -> "Scalar":
+    def number(cls, digits: str) -> Scalar:
         """A real number that keeps its digits, for a `Decimal` or a string field."""
         return cls(digits, float(digits), is_number=True)
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Generator
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 from pydantic import ConfigDict
 
@@ -18,8 +18,6 @@ from parsewright.text import Answer
 
 __all__ = ["Request", "Step", "Steps", "WrappingParser"]
 
-T = TypeVar("T")
-
 
 class Step(NamedTuple):
     """One call that may wait, in both its forms."""
@@ -28,7 +26,7 @@ class Step(NamedTuple):
     acall: Callable[[], Awaitable[Any]]
 
 
-Steps = Generator[Step, Any, T]
+type Steps[T] = Generator[Step, Any, T]
 """Yields each step, and is sent its result or thrown its error."""
 
 
@@ -37,7 +35,7 @@ class Request(Answer):
 
     prompt: Any = None
 
-    def delegate(
+    def delegate[T](
         self, child: BaseOutputParser[T], start: int = 0, end: int | None = None
     ) -> Steps[Explanation[T]]:
         """Have a child read `text[start:end]`. What it finds or raises is placed in `text`."""
@@ -63,7 +61,7 @@ class Request(Answer):
         reply.ending, reply.tool_calls = self.reply.ending, self.reply.tool_calls
         return reply
 
-    def _read_with(self, child: BaseOutputParser[T], text: str) -> Steps[Explanation[T]]:
+    def _read_with[T](self, child: BaseOutputParser[T], text: str) -> Steps[Explanation[T]]:
         if (
             self.prompt is not None
             and self.explaining
@@ -82,7 +80,7 @@ class Request(Answer):
         return Explanation((yield step), (0, len(text)))
 
 
-class WrappingParser(BaseOutputParser[T]):
+class WrappingParser[T](BaseOutputParser[T]):
     """An immutable parser whose whole logic is `read`, a generator that does no I/O."""
 
     model_config = ConfigDict(frozen=True)
@@ -128,7 +126,7 @@ class WrappingParser(BaseOutputParser[T]):
             raise
 
 
-def _run(steps: Steps[T]) -> T:
+def _run[T](steps: Steps[T]) -> T:
     try:
         step = next(steps)
         while True:
@@ -142,7 +140,7 @@ def _run(steps: Steps[T]) -> T:
         return end.value  # type: ignore[no-any-return]
 
 
-async def _arun(steps: Steps[T]) -> T:
+async def _arun[T](steps: Steps[T]) -> T:
     try:
         step = next(steps)
         while True:

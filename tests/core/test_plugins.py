@@ -238,7 +238,7 @@ def test_the_schema_covers_a_parser_that_holds_its_own_kind():
     class Chain(Split):
         _type = "chain"
         _version = 1
-        otherwise: "Chain | None" = None
+        otherwise: Chain | None = None
 
     parser = Chain(separators=[";"], otherwise=Chain(separators=[","]))
     validate(parser.dict(), json.loads(cli("schema").stdout))

@@ -3,7 +3,7 @@ import datetime
 import enum
 import json
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAliasType
 
 import pytest
 from hypothesis import given
@@ -17,7 +17,6 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from typing_extensions import TypeAliasType
 
 from parsewright import (
     JsonOutputParser,
@@ -312,7 +311,7 @@ def test_instructions_sketch_the_type():
         name: str = Field(description="姓名")
         age: int = Field(ge=0)
         status: Status | None = None
-        friends: list["Student"] = []
+        friends: list[Student] = []
 
     text = PydanticOutputParser[Student](pydantic_object=Student).get_format_instructions()
     for part in ('"name"', "姓名", ">= 0", '"open"', '"in_progress"', '"friends"'):

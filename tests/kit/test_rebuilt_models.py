@@ -7,7 +7,7 @@ import json
 import pickle
 import uuid
 from decimal import Decimal
-from typing import Annotated, Any, Generic, Literal, NotRequired, TypeVar
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import pytest
 from hypothesis import given, settings
@@ -26,12 +26,9 @@ from pydantic import (
     model_validator,
 )
 from pydantic_core import to_jsonable_python
-from typing_extensions import TypeAliasType, TypedDict
 
 from parsewright import PydanticOutputParser, SpecError, check, load
 from strategies import outcome, seeded
-
-T = TypeVar("T")
 
 
 class Colour(enum.Enum):
@@ -55,10 +52,10 @@ class Dog(BaseModel, extra="forbid"):
 
 class Tree(BaseModel):
     label: str
-    children: list["Tree"] = Field(default_factory=list)
+    children: list[Tree] = Field(default_factory=list)
 
 
-class Page(BaseModel, Generic[T]):
+class Page[T](BaseModel):
     items: list[T]
 
 
@@ -87,7 +84,7 @@ def holding(annotation):
     return create_model("Holder", value=(annotation, ...))
 
 
-Nested = TypeAliasType("Nested", "list[Nested] | int")
+type Nested = list[Nested] | int
 
 FAITHFUL = [
     *(Cat, Tree, Page[Cat], Loose, Point, Named, list[Tree], RootModel[list[int]], Colour),

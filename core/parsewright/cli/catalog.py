@@ -72,4 +72,4 @@ def _kind(schema: dict[str, Any], definitions: dict[str, Any]) -> str:
 def _table(rows: Sequence[Sequence[str]]) -> str:
     # One long cell, such as a prompt, must not push every other row off the screen.
     widths = [min(max(map(len, column)), 32) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)

@@ -126,7 +126,7 @@ def _look_up(record: Any, path: str) -> Any:
     for step in path.split("."):
         try:
             record = record[int(step) if isinstance(record, list) else step]
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             found = (
                 f"the keys {excerpt([*record], 200)}" if type(record) is dict else excerpt(record)
             )
@@ -142,5 +142,5 @@ def _failure(number: int, error: Exception, kept: dict[str, Any]) -> str:
         details["path"] = error.path
     try:
         return to_json({"line": number, "error": details, **kept})
-    except (ValueError, RecursionError):  # A kept field is nested too deeply to write.
+    except ValueError, RecursionError:  # A kept field is nested too deeply to write.
         return to_json({"line": number, "error": details})

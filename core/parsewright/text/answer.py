@@ -1,7 +1,7 @@
 """A reply with its reasoning set aside."""
 
 from functools import cached_property
-from typing import ClassVar, Protocol, Self, TypeVar
+from typing import ClassVar, Protocol, Self
 
 from parsewright.errors import OutputParserException, TruncatedReplyError, cut_by_provider, excerpt
 from parsewright.explanation import Explanation
@@ -11,8 +11,6 @@ from parsewright.text.markers import has_marker
 from parsewright.text.reasoning import AsksFor, answer_spans, asks_for_none
 from parsewright.text.retractions import asks_for_input
 from parsewright.text.words import REFUSAL
-
-T = TypeVar("T")
 
 
 class _Parser(Protocol):
@@ -46,7 +44,7 @@ class Answer:
                 raise
         return answer
 
-    def placed(self, found: Explanation[T]) -> Explanation[T]:
+    def placed[T](self, found: Explanation[T]) -> Explanation[T]:
         """Move offsets that count from the start of `text` to where they are in the reply."""
         found.shift(self.start)
         found.mends = sorted(found.mends, key=lambda mend: mend.offset)

@@ -114,7 +114,7 @@ def _choose_among(
             found = (
                 fit(peer) if fit else Explanation(peer.value, (peer.start, peer.end), peer.mends)
             )
-        except (LimitError, AmbiguousReplyError):
+        except LimitError, AmbiguousReplyError:
             raise
         except OutputParserException as error:
             # A fault inside a value says more than a value of the wrong kind.
@@ -136,9 +136,11 @@ def is_same(first: Any, second: Any) -> bool:
         first, second = dict(first), dict(second)
     if isinstance(first, dict) and isinstance(second, dict):
         members = map(second.__getitem__, first)
-        return first.keys() == second.keys() and all(map(is_same, first.values(), members))
+        return first.keys() == second.keys() and all(
+            map(is_same, first.values(), members, strict=True)
+        )
     if isinstance(first, list) and isinstance(second, list):
-        return len(first) == len(second) and all(map(is_same, first, second))
+        return len(first) == len(second) and all(map(is_same, first, second, strict=True))
     if isinstance(first, bool) != isinstance(second, bool):
         return False
     return bool(first == second or (first != first and second != second))

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import TypeVar
 
 from pydantic import Field
 
@@ -11,10 +10,8 @@ from parsewright.text import Answer
 from parsewright_kit.prose.reader import read_short_answer
 from parsewright_kit.prose.spelling import Spelling
 
-T = TypeVar("T")
 
-
-class ShortAnswerParser(AnswerParser[T]):
+class ShortAnswerParser[T](AnswerParser[T]):
     """A subclass writes `spelling` and `request`."""
 
     label: str | None = Field(default=None, pattern=r"\w", exclude_if=lambda label: label is None)

@@ -28,7 +28,7 @@ class Passage:
     _mentions: list[Mention] | None = None
     _sentences: list[Sentence] | None = None
 
-    def part(self, start: int, end: int) -> "Passage":
+    def part(self, start: int, end: int) -> Passage:
         start, end = max(start, self.start), min(end, self.end)
         hits = [hit for hit in self.hits if start <= hit[1] < end]
         return Passage(self.text, start, end, self.spelling, self.language, self.landmarks, hits)

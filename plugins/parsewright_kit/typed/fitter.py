@@ -71,7 +71,7 @@ class Fitter:
         validator: Any,
         *,
         gives_data: bool = False,
-        rules: "SchemaRules | None" = None,
+        rules: SchemaRules | None = None,
     ) -> None:
         """With `gives_data`, a value that passes is returned as plain data."""
         self.rules = rules
@@ -103,17 +103,17 @@ class Fitter:
 
     @classmethod
     def of(
-        cls, target: Any, *, gives_data: bool = False, rules: "SchemaRules | None" = None
-    ) -> "Fitter":
+        cls, target: Any, *, gives_data: bool = False, rules: SchemaRules | None = None
+    ) -> Fitter:
         adapter = adapter_for(target)
         return cls(adapter.core_schema, adapter.validator, gives_data=gives_data, rules=rules)
 
     @classmethod
-    def of_list_as_written(cls) -> "Fitter":
+    def of_list_as_written(cls) -> Fitter:
         """Finds a list of objects, and leaves them for another fitter."""
         return _AsWritten.of(list[dict[str, Any]])
 
-    def with_context(self, context: Any) -> "Fitter":
+    def with_context(self, context: Any) -> Fitter:
         """A cheap copy whose validators get `context`."""
         if context is self.context:
             return self

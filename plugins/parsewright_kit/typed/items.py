@@ -24,7 +24,7 @@ class TypedItems:
         """For each step of the way to the list, the keys that it is read from."""
 
     @classmethod
-    def at(cls, whole: Fitter, at: tuple[str, ...]) -> "TypedItems | None":
+    def at(cls, whole: Fitter, at: tuple[str, ...]) -> TypedItems | None:
         """None where there is no such list, or a validator might replace its items."""
         if whole.rules and whole.rules.is_needed:
             return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from parsewright import AnswerParser, Explanation, Follower
 from parsewright.text import Answer, Candidate, choose
@@ -16,12 +16,10 @@ from parsewright_kit.typed.fitter import Fitter
 from parsewright_kit.typed.items import TypedItems
 from parsewright_kit.typed.outline import Outline
 
-T = TypeVar("T")
-
 _OPENERS = {"record": "{", "map": "{", "list": "["}
 
 
-class JsonParser(AnswerParser[T]):
+class JsonParser[T](AnswerParser[T]):
     """Reads JSON, and fits it to a type if `json_fitter` gives one."""
 
     _syntax: ClassVar[str] = "JSON"

@@ -28,7 +28,7 @@ class Outline:
     kind: Literal["value", "record", "list", "tuple", "map", "union"]
     name: str = ""
     """A value's type, such as "integer", or an object's title."""
-    parts: Sequence["Outline"] = ()
+    parts: Sequence[Outline] = ()
     """A record's fields, a list's item, a map's key and value, or a tuple's or union's members."""
     key: str = ""
     """A field's key, or the whole type's title."""
@@ -36,14 +36,14 @@ class Outline:
     """The description and constraints, on one line."""
 
     @classmethod
-    def of(cls, schema: Schema, language: str) -> "Outline":
+    def of(cls, schema: Schema, language: str) -> Outline:
         builder = _Builder(schema, language)
         root = builder.resolved(schema)
         about = _one_line(root.get("description") or "")
         return replace(builder.build(root), key=_title(root), notes=about)
 
     @property
-    def without_null(self) -> "Outline":
+    def without_null(self) -> Outline:
         """What an optional value is when it is given."""
         members = [part for part in self.parts if part.name != "null"]
         return members[0] if self.kind == "union" and len(members) == 1 else self

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import ConfigDict, Field, InstanceOf, ValidationInfo, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -18,8 +18,6 @@ from parsewright_kit.typed.items import TypedItems
 from parsewright_kit.typed.outline import Outline
 from parsewright_kit.typed.stored.keywords import OWN_RULES, Schema, plain_schema
 from parsewright_kit.typed.stored.restore import checked_type, restore
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ def _require_schema(options: Schema, cls: Any) -> None:
         options["properties"]["schema"] = {"type": ["object", "boolean"]}
 
 
-class TypedParser(AnswerParser[T]):
+class TypedParser[T](AnswerParser[T]):
     """A parser whose result has a type: `pydantic_object` in code, `schema` in a spec.
 
     A subclass names its `_syntax`, and writes `candidates` and `sketch`.

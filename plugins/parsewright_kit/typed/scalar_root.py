@@ -150,7 +150,7 @@ def as_list(answer: Answer) -> Iterator[Candidate]:
     answer.require_ending()
     try:
         found = read_list(answer)
-    except (AmbiguousReplyError, TruncatedReplyError):
+    except AmbiguousReplyError, TruncatedReplyError:
         raise
     except OutputParserException:
         return

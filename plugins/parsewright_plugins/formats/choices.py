@@ -13,20 +13,17 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from typing_extensions import TypeVar
 
 from parsewright import AnswerParser, Explanation, SpecError, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer
 from parsewright_kit.prose import Options, ShortAnswerParser, yes_or_no
 
-T = TypeVar("T", default=Any)
-
 # A longer reply is not worth hashing, and `read` gives the same value.
 _LONGEST_BARE_REPLY = 100
 
 
-class _ChoiceParser(ShortAnswerParser[T]):
+class _ChoiceParser[T = Any](ShortAnswerParser[T]):
     _judges_cut_replies: ClassVar[bool] = True
 
     @cached_property
@@ -51,7 +48,7 @@ class _ChoiceParser(ShortAnswerParser[T]):
         return self._bare_replies.get(text) if may_be_bare else None
 
 
-class EnumOutputParser(_ChoiceParser[T]):
+class EnumOutputParser[T = Any](_ChoiceParser[T]):
     """Reads one option: a member of `enum`, or else one of `values`."""
 
     model_config = ConfigDict(json_schema_extra={"required": ["values"]})
@@ -71,7 +68,7 @@ class EnumOutputParser(_ChoiceParser[T]):
         @overload
         def __init__(self, *, values: Sequence[T], **options: Any) -> None: ...
         @overload
-        def __init__(self: "EnumOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self: EnumOutputParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     @field_validator("enum", mode="before")

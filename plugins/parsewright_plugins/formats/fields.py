@@ -5,15 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from typing_extensions import TypeVar
-
 from parsewright import AmbiguousReplyError, OutputParserException, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer, Candidate, blocks, is_same, retractions, words
 from parsewright_kit.scalar import plain
 from parsewright_kit.typed import Outline, TypedParser
-
-T = TypeVar("T", default=Any)
 
 _NAME = r"[^\W\d][\w /'-]{0,60}+"
 _LABEL = re.compile(
@@ -29,7 +25,7 @@ _PLACEHOLDER = re.compile(r"<(?:string|integer|number|boolean)(?:[; ].*)?>")
 _RULE = re.compile(r"\s*+(?:-{3,}|\*{3,})?\s*+")
 
 
-class FieldsOutputParser(TypedParser[T]):
+class FieldsOutputParser[T = Any](TypedParser[T]):
     """Reads `Key: value` lines, headed sections or `[[ ## key ## ]]` into `pydantic_object`."""
 
     _type: ClassVar[str] = "fields"
@@ -40,7 +36,7 @@ class FieldsOutputParser(TypedParser[T]):
         @overload
         def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
         @overload
-        def __init__(self: "FieldsOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self: FieldsOutputParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:

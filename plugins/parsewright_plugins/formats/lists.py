@@ -66,7 +66,7 @@ class _MarkedListParser(_StyledListParser):
         return pattern
 
     @classmethod
-    def _compile(cls, pattern: str) -> "regex.Pattern[str] | None":
+    def _compile(cls, pattern: str) -> regex.Pattern[str] | None:
         if pattern == cls._usual_pattern:
             return None
         from parsewright_kit.patterns import compile_pattern
@@ -74,7 +74,7 @@ class _MarkedListParser(_StyledListParser):
         return compile_pattern(cls._flags + pattern)
 
     @cached_property
-    def custom_pattern(self) -> "regex.Pattern[str] | None":
+    def custom_pattern(self) -> regex.Pattern[str] | None:
         return self._compile(self.pattern)
 
     def shortcut(self, text: str) -> tuple[list[str], bool] | None:

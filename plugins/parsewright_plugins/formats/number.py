@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, overload
 
 from pydantic import Field, model_validator
-from typing_extensions import TypeVar
 
 from parsewright import AnswerParser, Explanation, OutputParserException, SpecError, hookimpl
 from parsewright.errors import excerpt
@@ -14,10 +13,8 @@ from parsewright_kit.prose import Numbers, ShortAnswerParser
 
 Bound = int | float | None
 
-T = TypeVar("T", default=Any)
 
-
-class NumberOutputParser(ShortAnswerParser[T]):
+class NumberOutputParser[T = Any](ShortAnswerParser[T]):
     """Reads one number: a float, or with `integer` an int."""
 
     _type: ClassVar[str] = "number"
@@ -30,10 +27,10 @@ class NumberOutputParser(ShortAnswerParser[T]):
 
         @overload
         def __init__(
-            self: "NumberOutputParser[int]", *, integer: Literal[True], **options: Any
+            self: NumberOutputParser[int], *, integer: Literal[True], **options: Any
         ) -> None: ...
         @overload
-        def __init__(self: "NumberOutputParser[float]", **options: Any) -> None: ...
+        def __init__(self: NumberOutputParser[float], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     @model_validator(mode="after")

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Iterator
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
-from typing_extensions import TypeVar
 
 import parsewright
 from parsewright import ChunkKind, Explanation, Follower, ModelRefusalError, OutputParserException
@@ -19,10 +18,8 @@ with needs_extra("langchain", "parsewright.langchain"):
     from langchain_core.outputs import ChatGeneration, Generation
     from langchain_core.runnables.utils import add
 
-T = TypeVar("T", default=Any)
 
-
-class Adapter(Running[T]):
+class Adapter[T = Any](Running[T]):
     """Comes first among a class's bases, then one of our parsers, then `LangChainBase`."""
 
     streams_models: ClassVar[bool] = True
@@ -177,7 +174,7 @@ class Guest(parsewright.BaseOutputParser[Any]):
     def chunk_kind(self) -> ChunkKind:
         return self.parser.chunk_kind() if self._is_ours else "whole"
 
-    def offline(self) -> "Guest":
+    def offline(self) -> Guest:
         return (
             Guest(parser=self.parser.offline(), language=self.parser.language)
             if self._is_ours

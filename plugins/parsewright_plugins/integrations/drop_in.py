@@ -5,7 +5,7 @@
 
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import InstanceOf, model_validator
 
@@ -18,7 +18,6 @@ from parsewright_plugins.integrations.adapter import (
     Guest,
     LangChainBase,
     RaisingBoth,
-    T,
 )
 
 with needs_extra("langchain", "parsewright.langchain"):
@@ -64,17 +63,19 @@ __all__ = [
 ]
 
 
-class _BuiltIn(RaisingBoth, Adapter[T]):
+class _BuiltIn[T = Any](RaisingBoth, Adapter[T]):
     if TYPE_CHECKING:
 
         def parse(self, text: Any) -> T: ...
 
 
-class BaseOutputParser(Adapter[T], ours.BaseOutputParser[T], LangChainBase, Generic[T]):
+class BaseOutputParser[T = Any](Adapter[T], ours.BaseOutputParser[T], LangChainBase):
     """A subclass writes `parse`, and may write `parse_result`."""
 
 
-class BaseTransformOutputParser(BaseOutputParser[T], theirs.BaseTransformOutputParser[Any]):
+class BaseTransformOutputParser[T = Any](
+    BaseOutputParser[T], theirs.BaseTransformOutputParser[Any]
+):
     """Parses each chunk by itself, as LangChain's does."""
 
     def _stream(self, inputs: Any) -> Any:
@@ -84,7 +85,7 @@ class BaseTransformOutputParser(BaseOutputParser[T], theirs.BaseTransformOutputP
         return self._atransform(inputs)
 
 
-class BaseCumulativeTransformOutputParser(
+class BaseCumulativeTransformOutputParser[T = Any](
     BaseTransformOutputParser[T], theirs.BaseCumulativeTransformOutputParser[Any]
 ):
     """Parses all the text so far with each chunk, as LangChain's does."""
@@ -140,7 +141,7 @@ class StructuredOutputParser(_BuiltIn[dict[str, Any]], ours.StructuredOutputPars
     _type: ClassVar[str] = "structured"
 
 
-class EnumOutputParser(_BuiltIn[T], ours.EnumOutputParser[T], LangChainBase, Generic[T]):
+class EnumOutputParser[T = Any](_BuiltIn[T], ours.EnumOutputParser[T], LangChainBase):
     _type: ClassVar[str] = "enum"
 
     if TYPE_CHECKING:
@@ -148,7 +149,7 @@ class EnumOutputParser(_BuiltIn[T], ours.EnumOutputParser[T], LangChainBase, Gen
         def __init__(self, *, enum: type[T] = ..., **options: Any) -> None: ...
 
 
-class FieldsOutputParser(_BuiltIn[T], ours.FieldsOutputParser[T], LangChainBase, Generic[T]):
+class FieldsOutputParser[T = Any](_BuiltIn[T], ours.FieldsOutputParser[T], LangChainBase):
     _type: ClassVar[str] = "fields"
 
     if TYPE_CHECKING:
@@ -156,7 +157,7 @@ class FieldsOutputParser(_BuiltIn[T], ours.FieldsOutputParser[T], LangChainBase,
         def __init__(self, *, pydantic_object: type[T] = ..., **options: Any) -> None: ...
 
 
-class PydanticOutputParser(_BuiltIn[T], ours.PydanticOutputParser[T], LangChainBase, Generic[T]):
+class PydanticOutputParser[T = Any](_BuiltIn[T], ours.PydanticOutputParser[T], LangChainBase):
     _type: ClassVar[str] = "pydantic"
 
     if TYPE_CHECKING:
@@ -164,7 +165,7 @@ class PydanticOutputParser(_BuiltIn[T], ours.PydanticOutputParser[T], LangChainB
         def __init__(self, *, pydantic_object: type[T] = ..., **options: Any) -> None: ...
 
 
-class XMLOutputParser(_BuiltIn[T], ours.XMLOutputParser[T], LangChainBase, Generic[T]):
+class XMLOutputParser[T = Any](_BuiltIn[T], ours.XMLOutputParser[T], LangChainBase):
     _type: ClassVar[str] = "xml"
 
     if TYPE_CHECKING:
@@ -172,7 +173,7 @@ class XMLOutputParser(_BuiltIn[T], ours.XMLOutputParser[T], LangChainBase, Gener
         def __init__(self, *, pydantic_object: type[T] = ..., **options: Any) -> None: ...
 
 
-class YamlOutputParser(_BuiltIn[T], ours.YamlOutputParser[T], LangChainBase, Generic[T]):
+class YamlOutputParser[T = Any](_BuiltIn[T], ours.YamlOutputParser[T], LangChainBase):
     _type: ClassVar[str] = "yaml"
 
     if TYPE_CHECKING:
@@ -232,7 +233,7 @@ class JsonOutputKeyToolsParser(JsonOutputToolsParser):
 SimpleJsonOutputParser = JsonOutputParser
 
 
-class _Asking(_BuiltIn[T]):
+class _Asking[T = Any](_BuiltIn[T]):
     """Its child may be any of LangChain's parsers."""
 
     @property
@@ -256,7 +257,7 @@ class _Asking(_BuiltIn[T]):
         return {"prompt": prompt.to_string() if hasattr(prompt, "to_string") else prompt}
 
 
-class OutputFixingParser(_Asking[T], ours.OutputFixingParser[T], LangChainBase, Generic[T]):
+class OutputFixingParser[T = Any](_Asking[T], ours.OutputFixingParser[T], LangChainBase):
     _type: ClassVar[str] = "output_fixing"
 
     parser: ours.BaseOutputParser[Any] | InstanceOf[theirs.BaseLLMOutputParser]  # type: ignore[type-arg]
@@ -268,14 +269,14 @@ class OutputFixingParser(_Asking[T], ours.OutputFixingParser[T], LangChainBase, 
         return values
 
 
-class RetryOutputParser(_Asking[T], ours.RetryOutputParser[T], LangChainBase, Generic[T]):
+class RetryOutputParser[T = Any](_Asking[T], ours.RetryOutputParser[T], LangChainBase):
     _type: ClassVar[str] = "retry"
 
     parser: ours.BaseOutputParser[Any] | InstanceOf[theirs.BaseLLMOutputParser]  # type: ignore[type-arg]
 
 
-class RetryWithErrorOutputParser(
-    _Asking[T], ours.RetryWithErrorOutputParser[T], LangChainBase, Generic[T]
+class RetryWithErrorOutputParser[T = Any](
+    _Asking[T], ours.RetryWithErrorOutputParser[T], LangChainBase
 ):
     _type: ClassVar[str] = "retry_with_error"
 

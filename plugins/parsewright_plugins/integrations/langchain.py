@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from parsewright import BaseOutputParser, OutputParserException
 from parsewright_plugins.integrations import needs_extra
@@ -15,15 +15,13 @@ with needs_extra("langchain", "as_runnable"):
     from langchain_core.runnables import AddableDict, Runnable, RunnableConfig
     from langchain_core.runnables.utils import add
 
-T = TypeVar("T")
 
-
-def as_runnable(parser: BaseOutputParser[T]) -> "ParserRunnable[T]":
+def as_runnable[T](parser: BaseOutputParser[T]) -> ParserRunnable[T]:
     """Give a parser LangChain's invoke, batch and incremental streaming, sync and async."""
     return ParserRunnable(parser)
 
 
-class Running(Runnable[Any, T]):
+class Running[T](Runnable[Any, T]):
     """LangChain's ways to run a step. It takes a reply, or `{"completion": …, "prompt": …}`."""
 
     @property
@@ -106,7 +104,7 @@ class Running(Runnable[Any, T]):
                 yield chunk
 
 
-class ParserRunnable(Running[T]):
+class ParserRunnable[T](Running[T]):
     def __init__(self, parser: BaseOutputParser[T]) -> None:
         self.parser = parser
         self.name = parser.name or type(parser).__name__

@@ -28,7 +28,7 @@ class Receipt(BaseModel):
 
 
 class Tree(BaseModel):
-    children: list["Tree"]
+    children: list[Tree]
 
 
 class Stock(BaseModel):

@@ -232,6 +232,14 @@ def test_kinds_of_prompt(prompt):
     assert model.questions == ["human: Age?"]
 
 
+def test_a_model_may_be_annotated_with_a_name_that_only_type_checkers_see():
+    def chat(messages: Conversation):  # noqa: F821
+        return GOOD if isinstance(messages, list) else BAD
+
+    retrying = RetryOutputParser.from_llm(chat, PET)
+    assert retrying.parse_with_prompt(BAD, [("human", "Age?")]) == PET.parse(GOOD)
+
+
 def test_a_tool_call_is_shown_to_the_model():
     message = {"tool_calls": [{"function": {"name": "Pet", "arguments": BAD}}]}
     parser = OutputFixingParser.from_llm(

@@ -4,13 +4,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone
-from typing import TypeVar
 
 from parsewright import AmbiguousReplyError, OutputParserException
 from parsewright.errors import excerpt
 from parsewright.language import WordPattern, meanings
 
-T = TypeVar("T")
 Token = re.Match[str]
 DATES = ("numeric", "packed", "marked", "spelt")
 
@@ -94,7 +92,7 @@ def fault(token: Token, reason: object, kind: type = Exception) -> OutputParserE
     return error(message, offset=token.start())
 
 
-def only(found: list[Token], read: Callable[[Token], T]) -> T:
+def only[T](found: list[Token], read: Callable[[Token], T]) -> T:
     """The value on which all these tokens agree."""
     values: list[T] = []
     for token in {token[0]: token for token in found}.values():

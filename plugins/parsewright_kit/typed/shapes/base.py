@@ -37,10 +37,10 @@ class Log:
     def is_full(self) -> bool:
         return self.leaves_as_written or len(self.problems) >= _MOST_PROBLEMS
 
-    def branch(self) -> "Log":
+    def branch(self) -> Log:
         return Log(self.spares_validators, self.leaves_as_written, unions=self.unions)
 
-    def merge(self, branch: "Log") -> None:
+    def merge(self, branch: Log) -> None:
         self.mends += branch.mends
         self.ignored_keys += branch.ignored_keys
         self.problems += branch.problems

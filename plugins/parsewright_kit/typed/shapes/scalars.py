@@ -88,7 +88,7 @@ class Choice(Shape):
     """Whether the enum's own `_missing_` may know more values."""
 
     @cached_property
-    def spelling(self) -> "Options":
+    def spelling(self) -> Options:
         from parsewright_kit.prose import Options
 
         return Options(self.options)

@@ -11,7 +11,7 @@ import re
 import uuid
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from pydantic import (
     UUID1,
@@ -27,7 +27,6 @@ from pydantic import (
     ValidationError,
 )
 from pydantic_core import SchemaError, SchemaValidator, core_schema, to_jsonable_python
-from typing_extensions import TypedDict
 
 from parsewright import NOTHING, SpecError
 from parsewright.errors import Path, excerpt
@@ -148,7 +147,7 @@ def typed_default(built: Any, schema: Schema, path: Path) -> Any:
         return default
     try:
         return TypeAdapter(built).validate_json(json.dumps(default))
-    except (ValidationError, PydanticUserError):
+    except ValidationError, PydanticUserError:
         return default
 
 

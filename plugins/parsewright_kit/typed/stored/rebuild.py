@@ -5,10 +5,9 @@ import re
 import warnings
 from collections.abc import Mapping
 from types import GenericAlias
-from typing import Annotated, Any, ForwardRef, NamedTuple, NotRequired, Union
+from typing import Annotated, Any, ForwardRef, NamedTuple, NotRequired, TypeAliasType, Union
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, TypeAdapter
-from typing_extensions import TypeAliasType
 
 from parsewright import SpecError
 from parsewright.errors import Path, excerpt

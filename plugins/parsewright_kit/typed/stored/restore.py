@@ -20,7 +20,7 @@ class Restored(NamedTuple):
     """The schema with its order recorded."""
     models: tuple[Any, ...]
     """The classes given as `models=` that it uses."""
-    rules: "SchemaRules | None"
+    rules: SchemaRules | None
 
 
 def restore(given: Any, info: ValidationInfo) -> Restored:

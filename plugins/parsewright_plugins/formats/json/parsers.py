@@ -3,12 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from typing_extensions import TypeVar
-
 from parsewright import ChunkKind
 from parsewright_kit.typed import Fitter, JsonParser, TypedParser
-
-T = TypeVar("T", default=Any)
 
 
 class JsonOutputParser(JsonParser[Any], TypedParser[Any]):
@@ -42,7 +38,7 @@ class JsonOutputParser(JsonParser[Any], TypedParser[Any]):
         return super().get_format_instructions()
 
 
-class PydanticOutputParser(JsonParser[T], TypedParser[T]):
+class PydanticOutputParser[T = Any](JsonParser[T], TypedParser[T]):
     """JSON as an instance of a pydantic model, or of any type that pydantic validates."""
 
     _type: ClassVar[str] = "pydantic"
@@ -52,7 +48,7 @@ class PydanticOutputParser(JsonParser[T], TypedParser[T]):
         @overload
         def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
         @overload
-        def __init__(self: "PydanticOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self: PydanticOutputParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     @cached_property

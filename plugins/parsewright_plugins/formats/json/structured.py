@@ -3,10 +3,9 @@
 import re
 from functools import cached_property
 from types import GenericAlias
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self, TypedDict, cast
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, field_validator, with_config
-from typing_extensions import TypedDict
 
 from parsewright_kit.typed import Fitter, JsonParser, Outline
 

@@ -6,15 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 
-from typing_extensions import TypeVar
-
 from parsewright import NOTHING, BadItem, Explanation, Follower, OutputParserException, hookimpl
 from parsewright.text import Answer, Candidate
 from parsewright_kit.json import find_json, read_json
 from parsewright_kit.typed import Fitter, Outline, TypedParser
 from parsewright_plugins.formats.rows.table import Row, Table
-
-T = TypeVar("T", default=Any)
 
 _MARKED_NUMBER = re.compile(r"-?\d{1,3}(?:\.\d{3})++(?:,\d++)?|-?\d++,\d\d?").fullmatch
 _STYLES = {
@@ -26,7 +22,7 @@ _STYLES = {
 }
 
 
-class RowsOutputParser(TypedParser[list[T]]):
+class RowsOutputParser[T = Any](TypedParser[list[T]]):
     """Reads a Markdown table, CSV, TSV, JSON Lines or an array. `pydantic_object` is one row."""
 
     _type: ClassVar[str] = "rows"
@@ -41,7 +37,7 @@ class RowsOutputParser(TypedParser[list[T]]):
         @overload
         def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
         @overload
-        def __init__(self: "RowsOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self: RowsOutputParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
@@ -100,7 +96,7 @@ class RowsOutputParser(TypedParser[list[T]]):
         """A cell is never prose, but a number's marks are those of the parser's language."""
         return self.fitter.data_for(key, text, self.language if _MARKED_NUMBER(text) else None)
 
-    def sparing_items(self, at: tuple[str, ...]) -> "RowsOutputParser[T]":
+    def sparing_items(self, at: tuple[str, ...]) -> RowsOutputParser[T]:
         return self.marked_as_sparing()
 
     def follow_items(self, at: tuple[str, ...]) -> Follower:

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, cast, overload
 
 from pydantic import Field, ValidationInfo, field_validator
-from typing_extensions import TypeVar
 
 from parsewright import (
     NOTHING,
@@ -33,9 +32,6 @@ from parsewright_plugins.formats.tools.items import ToolItemFollower
 
 _FORM = '<tool_call>{"name": string, "arguments": object}</tool_call>'
 
-T = TypeVar("T", default=Any)
-M = TypeVar("M")
-
 
 class _Arguments(JsonParser[Any], TypedParser[Any]):
     """Holds one tool's type, in code and in a spec."""
@@ -52,7 +48,7 @@ class _Tool:
         return f"{self.name}{about} {self.arguments.sketch(outline)}"
 
 
-class _ToolsParser(AnswerParser[T]):
+class _ToolsParser[T = Any](AnswerParser[T]):
     _judges_cut_replies: ClassVar[bool] = True
     _reads_calls: ClassVar[bool] = True
     _answer_class: ClassVar[type[Answer]] = AnswerWithCalls
@@ -178,7 +174,7 @@ class JsonOutputToolsParser(_ToolsParser[Any]):
         return Explanation(value, (arguments.start, arguments.end), arguments.mends)
 
 
-class PydanticToolsParser(_ToolsParser[T]):
+class PydanticToolsParser[T = Any](_ToolsParser[T]):
     """Each call as an instance of the model that has the tool's name."""
 
     _type: ClassVar[str] = "pydantic_tools"
@@ -191,22 +187,22 @@ class PydanticToolsParser(_ToolsParser[T]):
 
         @overload
         def __init__(
-            self: "PydanticToolsParser[Any]", *, return_id: Literal[True], **options: Any
+            self: PydanticToolsParser[Any], *, return_id: Literal[True], **options: Any
         ) -> None: ...
         @overload
-        def __init__(
-            self: "PydanticToolsParser[M]",
+        def __init__[M](
+            self: PydanticToolsParser[M],
             *,
             tools: Sequence[type[M]],
             first_tool_only: Literal[True],
             **options: Any,
         ) -> None: ...
         @overload
-        def __init__(
-            self: "PydanticToolsParser[list[M]]", *, tools: Sequence[type[M]], **options: Any
+        def __init__[M](
+            self: PydanticToolsParser[list[M]], *, tools: Sequence[type[M]], **options: Any
         ) -> None: ...
         @overload
-        def __init__(self: "PydanticToolsParser[Any]", **options: Any) -> None: ...
+        def __init__(self: PydanticToolsParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     def with_context(self, context: Any) -> Self:

@@ -116,7 +116,7 @@ class ArgumentReader:
             # Python warns of an escape that it does not know, and keeps its backslash.
             with warnings.catch_warnings(action="ignore"):
                 return json.dumps(ast.literal_eval(token["string"]))
-        except (SyntaxError, ValueError):
+        except SyntaxError, ValueError:
             self.position = token.start()
             self.fail("a Python string")
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 from xml.etree.ElementTree import Element
 
-from typing_extensions import TypeVar
-
 from parsewright import (
     BaseOutputParser,
     ChunkKind,
@@ -28,10 +26,8 @@ from parsewright_plugins.formats.xml.follow import (
 from parsewright_plugins.formats.xml.sketch import sketch_lines
 from parsewright_plugins.formats.xml.typed import TypedDocuments
 
-T = TypeVar("T", default=Any)
 
-
-class XMLOutputParser(TypedParser[T]):
+class XMLOutputParser[T = Any](TypedParser[T]):
     """XML in LangChain's shape, in xmltodict's, or as an instance of `pydantic_object`."""
 
     _type: ClassVar[str] = "xml"
@@ -50,7 +46,7 @@ class XMLOutputParser(TypedParser[T]):
         @overload
         def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
         @overload
-        def __init__(self: "XMLOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self: XMLOutputParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     def sparing_items(self, at: tuple[str, ...]) -> BaseOutputParser[Any]:
@@ -89,7 +85,7 @@ class XMLOutputParser(TypedParser[T]):
                 return None
             data = TypedDocuments(self.fitter, {}, {}).as_data(Candidate(0, 0, root))
             found = self.fitter.fit_candidate(data, explaining=False)
-        except (OutputParserException, RecursionError):
+        except OutputParserException, RecursionError:
             return None
         return found.value, bool(found.mends)
 

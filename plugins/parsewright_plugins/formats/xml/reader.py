@@ -34,7 +34,7 @@ def read_well_formed(text: str) -> Element | None:
         return None
     try:
         return fromstring(text)
-    except (ParseError, UnicodeError):
+    except ParseError, UnicodeError:
         return None
 
 

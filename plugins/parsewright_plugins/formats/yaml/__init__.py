@@ -4,17 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from typing_extensions import TypeVar
-
 from parsewright import hookimpl
 from parsewright.text import Answer, Candidate
 from parsewright_kit.typed import Outline, TypedParser
 from parsewright_plugins.formats.yaml.find import YamlFinder
 
-T = TypeVar("T", default=Any)
 
-
-class YamlOutputParser(TypedParser[T]):
+class YamlOutputParser[T = Any](TypedParser[T]):
     """YAML as an instance of a pydantic model. Each scalar is read by its field's type."""
 
     _type: ClassVar[str] = "yaml"
@@ -26,7 +22,7 @@ class YamlOutputParser(TypedParser[T]):
         @overload
         def __init__(self, *, pydantic_object: type[T], **options: Any) -> None: ...
         @overload
-        def __init__(self: "YamlOutputParser[Any]", **options: Any) -> None: ...
+        def __init__(self: YamlOutputParser[Any], **options: Any) -> None: ...
         def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:

@@ -49,7 +49,7 @@ def has_unmeant_escape(text: str) -> bool:
 
 def mended_lines(text: str) -> Iterator[MendedLine]:
     lines = text.split("\n")
-    return map(_Mender(text).mend, lines, [*lines[1:], ""])
+    return map(_Mender(text).mend, lines, [*lines[1:], ""], strict=True)
 
 
 class _Mender:

@@ -65,7 +65,7 @@ def read_documents(text: str, reply_length: int, *, with_offsets: bool = False) 
             reason = "the reply is cut off: a YAML string or bracket is never closed"
             raise TruncatedReplyError(reason, offset=offset) from None
         raise OutputParserException(f"not valid YAML: {reason[:200]}", offset=offset) from None
-    except (yaml.YAMLError, UnicodeError):
+    except yaml.YAMLError, UnicodeError:
         raise OutputParserException(
             "found a character that YAML does not allow", offset=0
         ) from None
@@ -220,7 +220,7 @@ def _tagged(event: Any) -> Scalar:
     node = yaml.ScalarNode(event.tag, event.value)
     try:
         value = yaml.constructor.SafeConstructor().construct_object(node)
-    except (ValueError, LookupError, AttributeError, yaml.YAMLError):
+    except ValueError, LookupError, AttributeError, yaml.YAMLError:
         reason = f"{excerpt(event.value)} is no !!{_known_tag(event)}"
         raise OutputParserException(reason, offset=event.start_mark.index) from None
     return Scalar(event.value, event.value if isinstance(value, date) else value)

@@ -24,7 +24,7 @@ class Source:
         if not loses_text(self.text):
             try:
                 return read_documents(self.text, self._reply_length)
-            except (LimitError, AmbiguousReplyError):
+            except LimitError, AmbiguousReplyError:
                 raise
             except OutputParserException:
                 pass

@@ -103,7 +103,7 @@ class _Split:
     def merit(self) -> tuple[int, int, int]:
         return -self.unread, self.covered, -self.mends
 
-    def then(self, text: str, section: Span, found: Explanation[Any]) -> "_Split":
+    def then(self, text: str, section: Span, found: Explanation[Any]) -> _Split:
         source = text[slice(*section)][slice(*found.span)]
         return _Split(
             (*self.sections, section),
@@ -114,10 +114,10 @@ class _Split:
             self.has_rival,
         )
 
-    def or_better(self, other: "_Split") -> "_Split":
+    def or_better(self, other: _Split) -> _Split:
         if self.merit != other.merit:
             return max(self, other, key=lambda split: split.merit)
-        agree = not other.has_rival and all(map(is_same, self.values, other.values))
+        agree = not other.has_rival and all(map(is_same, self.values, other.values, strict=False))
         return self if agree else replace(self, has_rival=True)
 
 

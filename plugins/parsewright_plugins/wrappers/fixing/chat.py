@@ -1,6 +1,7 @@
 """Continues a chat, so that a model which is asked again still sees its images."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -18,8 +19,11 @@ def takes_messages(llm: Any) -> bool:
     if any(base.__name__ == "BaseLLM" for base in type(llm).__mro__):
         return False
     with suppress(TypeError, ValueError, StopIteration):
-        first = next(iter(inspect.signature(getattr(llm, "invoke", llm)).parameters.values()))
-        return first.annotation not in (str, "str")
+        # An annotation may name what is imported only for type checkers.
+        signature = inspect.signature(
+            getattr(llm, "invoke", llm), annotation_format=Format.FORWARDREF
+        )
+        return next(iter(signature.parameters.values())).annotation not in (str, "str")
     return True
 
 

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Field, ValidationInfo, field_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -30,16 +30,13 @@ from parsewright_kit.wrapping import Request, Steps, WrappingParser
 from parsewright_plugins.wrappers.fixing import chat, prompts
 from parsewright_plugins.wrappers.fixing.asking import ask, is_model
 
-T = TypeVar("T")
-U = TypeVar("U")
-
 _log = logging.getLogger("parsewright")
 _NEEDS_PROMPT = "asking again needs the prompt, so call parse_with_prompt(reply, prompt)"
 # An apology that comes with data is an attempt to answer, not a refusal.
 _DATA = re.compile(r"[{<]|```")
 
 
-class AskingParser(WrappingParser[T]):
+class AskingParser[T](WrappingParser[T]):
     """Reads with `parser`, and asks `llm` for a better reply up to `max_retries` times."""
 
     _keeps_reasoning: ClassVar[bool] = True
@@ -69,7 +66,7 @@ class AskingParser(WrappingParser[T]):
         prompt: Any = None,
         max_retries: int = 1,
         **options: Any,
-    ) -> "AskingParser[Any]":
+    ) -> AskingParser[Any]:
         return cls(llm=llm, parser=parser, prompt=prompt, max_retries=max_retries, **options)
 
     @field_validator("prompt", mode="before")
@@ -209,7 +206,7 @@ class AskingParser(WrappingParser[T]):
         return wording(self.language if is_own else self.offline().language, name)
 
 
-class OutputFixingParser(AskingParser[T]):
+class OutputFixingParser[T](AskingParser[T]):
     """Shows the model a reply that could not be read, with the error, and asks it to fix it."""
 
     _type: ClassVar[str] = "output_fixing"
@@ -218,9 +215,9 @@ class OutputFixingParser(AskingParser[T]):
     if TYPE_CHECKING:
 
         @classmethod
-        def from_llm(
+        def from_llm[U](
             cls, llm: Any, parser: BaseOutputParser[U], *more: Any, **options: Any
-        ) -> "OutputFixingParser[U]": ...
+        ) -> OutputFixingParser[U]: ...
 
     def _can_work_from(self, reply: str, error: OutputParserException) -> bool:
         # Without the prompt, the model could only invent what is missing.
@@ -230,7 +227,7 @@ class OutputFixingParser(AskingParser[T]):
         return bool(answer.text.strip()) or _has_calls(reply)
 
 
-class RetryOutputParser(AskingParser[T]):
+class RetryOutputParser[T](AskingParser[T]):
     """Puts the original prompt to the model again, with the reply that failed."""
 
     _type: ClassVar[str] = "retry"
@@ -238,14 +235,14 @@ class RetryOutputParser(AskingParser[T]):
     if TYPE_CHECKING:
 
         @classmethod
-        def from_llm(
+        def from_llm[U](
             cls, llm: Any, parser: BaseOutputParser[U], *more: Any, **options: Any
-        ) -> "RetryOutputParser[U]": ...
+        ) -> RetryOutputParser[U]: ...
 
     _question_name: ClassVar[str] = "retry"
 
 
-class RetryWithErrorOutputParser(AskingParser[T]):
+class RetryWithErrorOutputParser[T](AskingParser[T]):
     """Puts the original prompt to the model again, with the reply that failed and the error."""
 
     _type: ClassVar[str] = "retry_with_error"
@@ -254,9 +251,9 @@ class RetryWithErrorOutputParser(AskingParser[T]):
     if TYPE_CHECKING:
 
         @classmethod
-        def from_llm(
+        def from_llm[U](
             cls, llm: Any, parser: BaseOutputParser[U], *more: Any, **options: Any
-        ) -> "RetryWithErrorOutputParser[U]": ...
+        ) -> RetryWithErrorOutputParser[U]: ...
 
 
 def _hides_spending(parser: BaseOutputParser[Any]) -> bool:

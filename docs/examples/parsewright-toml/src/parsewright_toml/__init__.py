@@ -4,19 +4,17 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from parsewright import OutputParserException, hookimpl
 from parsewright.text import Answer, Block, Candidate, Rank, blocks, label_rank
 from parsewright_kit.scalar import Scalar
 from parsewright_kit.typed import Outline, TypedParser
 
-T = TypeVar("T")
-
 _FIRST_LINE = re.compile(r"""(?m)^[ \t]*+(?:\[|[\w."'-][\w."' -]*=)""")
 
 
-class TomlOutputParser(TypedParser[T]):
+class TomlOutputParser[T](TypedParser[T]):
     """TOML as an instance of a pydantic model."""
 
     _type: ClassVar[str] = "toml"
