@@ -63,8 +63,12 @@ class AnswerParser[T](BaseOutputParser[T]):
 
     def _read_quickly(self, text: str) -> tuple[T, bool]:
         answer = self._answer_class.of(text, self)
-        if len(answer.text) < len(text) and (quick := self.shortcut(answer.text)):
-            return quick
+        try:
+            if len(answer.text) < len(text) and (quick := self.shortcut(answer.text)):
+                return quick
+        except OutputParserException as error:
+            error.within(text, answer.start)
+            raise
         found = self._read(answer)
         return found.value, bool(found.mends)
 

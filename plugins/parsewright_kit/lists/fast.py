@@ -4,7 +4,7 @@ import re
 
 from parsewright.language import WordPattern, phrases
 from parsewright.manager import from_plugins
-from parsewright.text import has_marker, preamble_pattern, retractions
+from parsewright.text import preamble_pattern
 from parsewright_kit.lists.commas import COMMAS
 from parsewright_kit.lists.markers import MARKER, has_inner_bullet, read_marker, split_inline
 
@@ -31,11 +31,15 @@ _TEXT = r" ++(?:[^\s.…*-]|\*\*?+[^\s*]).*+"
 _SECTION = WordPattern(
     rf"(?m)(?P<prose>(?:^{_PROSE}\s*+)*+)(?:\Z|^(?P<list>(?:\A |)(?:"
     rf"(?P<sign>[-*•]){_TEXT}(?:\s*+^(?P=sign){_TEXT})*+"
-    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\s*+^[0-9]{{1,3}}[.)]{_TEXT})*+))"
+    rf"|(?P<first>[1-9])[.)]{_TEXT}(?:\s*+^[0-9]{{1,3}}+[.)]{_TEXT})*+))"
     r"(?:\s*+\Z|\n[ \t\r]*+\n\s*+))"
 )
+_MOST_LISTS = 100
 _COUNTING = [*map(str, range(200))]
 _ITEM_NUMBER = re.compile(r"\n([0-9]++)[.)]")
+
+PlainList = tuple[int, int, str, list[str]]
+"""Its start, end, style and unstripped items."""
 
 
 @from_plugins
@@ -52,27 +56,9 @@ def split_plain_row(text: str) -> list[str] | None:
     return None
 
 
-def split_plain_lines(text: str, style: str) -> list[str] | None:
-    """The items of a reply that is only a plain list in that style."""
-    found = read_plain_list(text, style)
-    return found[0] if found and not found[1] else None
-
-
-def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
-    """The items of a reply's only list, and whether it has prose around it or another style."""
-    found = plain_lists(text, most=1)
-    if not found or has_marker(text):
-        return None
-    [(start, end, own_style, items)] = found
-    has_more = end < len(text) and not text[end:].isspace()
-    if has_more and retractions.RETRACTION.match(text, end):
-        return None
-    return [*map(str.strip, items)], has_more or start > 0 or own_style != style
-
-
-def plain_lists(text: str, most: int = 100) -> list[tuple[int, int, str, list[str]]]:
-    """Each list's span, style and unstripped items, if all are one line and prose is set apart."""
-    lists: list[tuple[int, int, str, list[str]]] = []
+def plain_lists(text: str) -> list[PlainList]:
+    """A reply's lists, if each item is one line and any prose is set apart."""
+    lists: list[PlainList] = []
     position, has_code = 0, "`" in text
     while position < len(text):
         if not (found := _SECTION.match(text, position)):
@@ -81,10 +67,7 @@ def plain_lists(text: str, most: int = 100) -> list[tuple[int, int, str, list[st
         if (has_code and "`" in prose) or (position and not prose):
             return []
         if source:
-            if len(lists) == most or ("\n" not in source and _has_inline_items(source)):
-                return []
-            # Another item below is another list, which is not worth matching.
-            if most == 1 and "\n" + source[:2] in text[found.end() :]:
+            if len(lists) == _MOST_LISTS or ("\n" not in source and _has_inline_items(source)):
                 return []
             start, rest = position + len(prose), source.lstrip()[2:]
             if sign:

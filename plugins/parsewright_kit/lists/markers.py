@@ -185,6 +185,8 @@ def has_inner_bullet(text: str, sign: str) -> bool:
 def split_inline(first: Marker) -> list[str]:
     """The items of a list that is written on one line, such as "1. wash 2. dry"."""
     text, start = first.rest, 0
+    if ("•" if first.number is None else str(first.number + 1)) not in text:
+        return [text.strip()]
     items: list[str] = []
     for found in _INLINE_MARKER.finditer(text):
         wanted = None if first.number is None else str(first.number + len(items) + 1)

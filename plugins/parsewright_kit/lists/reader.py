@@ -1,6 +1,7 @@
 """Finds the lists in a reply, and chooses the one that is the answer."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from parsewright import (
     AmbiguousReplyError,
@@ -11,7 +12,17 @@ from parsewright import (
 )
 from parsewright.errors import excerpt
 from parsewright.language import NOT_IN_WORD, WordPattern, ends_with
-from parsewright.text import Answer, Block, Candidate, Rank, blocks, choose, is_code
+from parsewright.text import (
+    Answer,
+    Block,
+    Candidate,
+    Rank,
+    blocks,
+    choose,
+    has_marker,
+    is_code,
+    retractions,
+)
 from parsewright_kit.lists import fast, sentences
 from parsewright_kit.lists.follow import streams_as_items
 from parsewright_kit.lists.markers import (
@@ -36,26 +47,54 @@ Part = MarkedList | Line
 
 def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[list[str]]:
     """`style` is the one that was asked for: "comma-separated", "numbered" or "bulleted"."""
-    plain = [] if style == "comma-separated" else _plain_lists(answer.text, style)
-    candidates, tidy = (plain, _stripped) if plain else (_all_lists(answer, style), None)
-    chosen: Explanation[list[str]] = choose(answer, candidates, f"a {style} list", tidy)
-    start, end = chosen.span
-    if style == "comma-separated" and streams_as_items(answer.text[:start]):
-        reason = f"{excerpt(answer.text[:start].strip())} may be a lead-in or items"
-        raise AmbiguousReplyError(reason, offset=0)
-    if answer.text[:start].strip() or answer.text[end:].strip():
-        chosen.mends = [*chosen.mends, Mend("text around the list ignored", start)]
-    return chosen
+    return _choose(
+        answer, style, [] if style == "comma-separated" else fast.plain_lists(answer.text)
+    )
 
 
-def _plain_lists(text: str, style: str) -> list[Candidate]:
-    """Most of several lists are never looked at, so `_stripped` tidies the items."""
-    return [
+def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
+    """A parser's shortcut for a reply whose lists are all plain."""
+    if not (plain := fast.plain_lists(text)) or has_marker(text):
+        return None
+    start, end, own_style, items = plain[0]
+    has_more = end < len(text) and not text[end:].isspace()
+    if len(plain) > 1 or (has_more and retractions.RETRACTION.match(text, end)):
+        try:
+            chosen = _choose(Answer(text), style, plain)
+        except OutputParserException as error:
+            error.within(text)
+            raise
+        return chosen.value, bool(chosen.mends)
+    return [*map(str.strip, items)], has_more or start > 0 or own_style != style
+
+
+def split_plain_lines(text: str, style: str) -> list[str] | None:
+    """The items of a reply that is only a plain list in that style."""
+    with suppress(OutputParserException):
+        if (found := read_plain_list(text, style)) and not found[1]:
+            return found[0]
+    return None
+
+
+def _choose(answer: Answer, style: str, plain: list[fast.PlainList]) -> Explanation[list[str]]:
+    text = answer.text
+    candidates = [
         Candidate(
             start, end, items, _offered(text, start) or Rank.PROSE, _restyled(own, style, start)
         )
-        for start, end, own, items in fast.plain_lists(text)
-    ]
+        for start, end, own, items in plain
+    ] or _all_lists(answer, style)
+    # Most of several plain lists are never looked at, so their items are stripped last.
+    chosen: Explanation[list[str]] = choose(
+        answer, candidates, f"a {style} list", _stripped if plain else None
+    )
+    start, end = chosen.span
+    if style == "comma-separated" and streams_as_items(text[:start]):
+        reason = f"{excerpt(text[:start].strip())} may be a lead-in or items"
+        raise AmbiguousReplyError(reason, offset=0)
+    if text[:start].strip() or text[end:].strip():
+        chosen.mends = [*chosen.mends, Mend("text around the list ignored", start)]
+    return chosen
 
 
 def _stripped(plain: Candidate) -> Explanation[list[str]]:

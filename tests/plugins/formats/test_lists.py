@@ -365,6 +365,15 @@ def test_plain_lists_read_as_they_do_line_by_line(lines, parser):
         assert quick == outcome(lambda: parser.parse_noting_mends(text))
 
 
+@pytest.mark.parametrize("reasoning", ["", "<think>Two lists.</think>\n"])
+def test_the_error_for_several_plain_lists_has_its_place(reasoning):
+    text = f"{reasoning}Fruit:\n- a\n- b\n\nNuts:\n- c\n- d"
+    with pytest.raises(AmbiguousReplyError) as caught:
+        BULLETS.parse(text)
+    assert (caught.value.llm_output, caught.value.offset) == (text, text.index("- c"))
+    assert split_plain_lines(text, "bulleted") is None
+
+
 PIECES = [*",.:;\"'`[](){}*-#| \n、。", "1. ", "2. ", "a", "The", " are ", " and ", "```", "Sure"]
 
 
