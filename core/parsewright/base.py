@@ -201,8 +201,8 @@ class BaseOutputParser[T](BaseModel):
         """Yield growing snapshots. The last equals `parse()`, or its error is raised."""
         stream = self._snapshots(partial_models)
         with closing_early(chunks):
-            for snapshot in map(stream.feed, chunks):
-                if snapshot is not NOTHING:
+            for chunk in chunks:
+                if (snapshot := stream.feed(chunk)) is not NOTHING:
                     yield snapshot
         yield from stream.finish(self._whole(stream.transcript.reply(), prompt))
 

@@ -1,5 +1,6 @@
 """The part of streaming that every format shares. It does no I/O."""
 
+import marshal
 from collections.abc import (
     AsyncIterator,
     Awaitable,
@@ -143,9 +144,17 @@ class SnapshotStream(_Stream):
         return snapshot
 
     def finish(self, value: Any) -> Sequence[Any]:
-        # Unlike `==`, this tells `true` from `1` and takes NaN as itself.
-        is_known = type(value) is type(self._last) and repr(value) == repr(self._last)
+        is_known = type(value) is type(self._last) and _written(value) == _written(self._last)
         return () if is_known else (value,)
+
+
+def _written(value: Any) -> bytes | str:
+    """Unlike the value itself, this tells `true` from `1` and takes NaN as itself."""
+    try:
+        # Several times as quick as `repr`. Later versions depend on which objects are shared.
+        return marshal.dumps(value, 2)
+    except ValueError:
+        return repr(value)
 
 
 class ItemStream(_Stream):

@@ -25,8 +25,8 @@ from parsewright_kit.json.tokens import CLOSERS, COLONS, COMMAS, OPENERS, QUOTES
 from parsewright_kit.offsets import Offsets
 from parsewright_kit.scalar import Scalar, plain
 
-_PLAIN_KEY = re.compile(r'"([^"\\\n]*+)": ?')
-_OPEN_KEY = re.compile(r'"[\w -]{0,40}+"?\Z').match
+# The second branch is a key that has not all arrived.
+_PLAIN_KEY = re.compile(r'"(?:([^"\\\n]*+)": ?|[\w -]{0,40}+"?\Z)')
 _PLAIN_STRING = re.compile(r'"([^"\\\x00-\x1f]*+)"(?=, ?"|[}\]])').match
 _JSON_ATOM = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?|true|false|null|NaN|-?Infinity")
 _CONTROL = re.compile(r"[\x00-\x1f]")
@@ -170,11 +170,12 @@ class JsonReader:
             return True
         if self.closer != "}":
             return self._value()
-        if not self._is_final and _OPEN_KEY(self.text, self.position):
-            return False
         if plain_key := _PLAIN_KEY.match(self.text, self.position):
-            self.key, self.position, self._step = plain_key[1], plain_key.end(), self._value
-            return True
+            if plain_key[1] is not None:
+                self.key, self.position, self._step = plain_key[1], plain_key.end(), self._value
+                return True
+            if not self._is_final:
+                return False
         return self._open_string(char, KEY) if char in QUOTES else self._bare_key()
 
     def _take_stretch(self, stretches: SoundStretches) -> bool:
@@ -341,12 +342,13 @@ class JsonReader:
         """After a value: a comma or the closer."""
         before = self.position
         char = self._next()
-        self._after_comma = char in COMMAS
-        if char and self._after_comma:
+        if not (char or self._is_final):
+            return False
+        self._after_comma = bool(char) and char in COMMAS
+        if self._after_comma:
             self._punctuation(char)
             self._step = self._member
             return True
-        self._after_comma = False
         if char in CLOSERS:
             return self._close(char)
         at_fence = tokens.CLOSING_FENCE.match(self.text, self.position)
