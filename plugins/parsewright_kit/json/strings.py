@@ -8,7 +8,7 @@ from parsewright.errors import AmbiguousReplyError
 from parsewright.language import LazyPattern
 from parsewright_kit.json.escapes import StringMend, unescape, without_half_escape
 from parsewright_kit.json.paths import refuse_unclear_path
-from parsewright_kit.json.tokens import BARE_KEY, QUOTES, SPACE
+from parsewright_kit.json.tokens import BARE_KEY, GAP, QUOTES, SPACE
 
 KEY = ":"
 _LITERAL = StringMend.LITERAL_BACKSLASHES
@@ -56,6 +56,8 @@ _MAYBE_NEXT = {
     ),
 }
 _MAYBE_NEXT[")"] = _MAYBE_NEXT["]"]
+# With no quote inside the string so far, this is sound JSON with comments, whatever they hold.
+_COMMENTS_THEN_END = LazyPattern(rf"\s++(?=//){GAP.source}[,}}\]]")
 _UNDECIDED = LazyPattern(
     rf"{_GAP}[,，]?{_GAP}(?:[{QUOTES}][^{QUOTES}\n]*+[{QUOTES}]?|{BARE_KEY}|[/`~.]{{1,2}})?{_GAP}\Z"
 )
@@ -102,7 +104,10 @@ class OpenString:
             else:
                 is_key = self.context == KEY
                 self.in_quotation = not is_key and _OPENS_QUOTATION.match(text, at) is not None
-                may_close = not self.in_quotation and _MAYBE_NEXT[self.context].match(text, after)
+                may_close = not self.in_quotation and (
+                    _MAYBE_NEXT[self.context].match(text, after)
+                    or (self.mend is None and _COMMENTS_THEN_END.match(text, after))
+                )
                 if (is_key or not may_close) and self.mend is None and self._ends_earlier(text):
                     return True
                 if may_close:
