@@ -37,7 +37,7 @@ def languages_of(text: str, preferred: str, *, least: int = 2) -> list[str]:
         known = {code: len(spoken & _vocabulary(code)) for code in (preferred, *language_codes())}
         most = max(known.values())
         codes = [code for code in known if known[code] == most]
-    # Names and variables tell nothing against a language.
+    # Names, variables and repeats tell nothing against a language, but take time to leave out.
     is_likely = _is_enough(most, len(lower), least) or _is_enough(
         most, len({*lower}.intersection(words.split()) - _VARIABLES), least
     )

@@ -125,6 +125,8 @@ def test_the_format_comes_first(format, text, want):
         "I'm sorry, I don't know. My data ends on April 1, 2023.",
         "Use this form, for example 2023-07-04",
         "0001-01-01T00:00:00+05:00",
+        "20240305T2400",
+        "The deadline is 2024-12-31T240000Z.",
     ],
 )
 def test_nothing_is_guessed(text):
@@ -138,6 +140,9 @@ def test_nothing_is_guessed(text):
         ("%Y-%m-%dT%H:%M%z", "2024-06-01T09:30"),
         ("%FT%R%:z", "2024-06-01T09:30"),
         ("%Y%m%d", "2024111"),
+        ("%y%m%d", "24111"),
+        ("%H%M", "130"),
+        ("%Y-%m-%d %H%M%z", "2024-03-05 130+0100"),
         ("%a %Y-%m-%d", "Mon 2024-06-01"),
     ],
 )
@@ -149,7 +154,7 @@ def test_what_strptime_would_let_through(format, text):
 @pytest.mark.parametrize(
     ("short", "plain", "text"),
     [
-        ("%F %T%:z", "%Y-%m-%d %H:%M:%S%z", "2024-06-01 09:30:00+02:00"),
+        ("%F%t%T%:z", "%Y-%m-%d %H:%M:%S%z", "2024-06-01 09:30:00+02:00"),
         ("%-d/%-m/%Y", "%d/%m/%Y", "The date is 3/4/2024."),
         ("%D %l:%M %P", "%m/%d/%y %I:%M %p", "03/04/24 9:30 pm"),
     ],

@@ -18,6 +18,8 @@ _SYNONYMS = {
     "l": "%I",
     "h": "%b",
     "P": "%p",
+    "n": " ",
+    "t": " ",
 }
 _SKETCHES = {
     "%Y": "YYYY",
@@ -55,6 +57,7 @@ _OTHER_SHAPES = {
 }
 _ISO = re.compile(r"%Y-%m-%d(?:[T ]%H:%M(?::%S(?:\.%f)?)?Z?)?")
 _NUMERIC_DATE = re.compile(r"%([dmYy])([-/. ])%([dmYy])\2%([dmYy])")
+_PACKED = re.compile(r"(?:%[YymdjHIMS]){2,}")
 _SAMPLE = datetime(2001, 11, 22, 10, 33, 44, tzinfo=UTC)
 
 
@@ -71,7 +74,7 @@ class Format:
         self.order = "".join(numeric.group(1, 3, 4)) if numeric else ""
         """Such as "dmY", if the format writes a date as three numbers."""
         self._is_iso = _ISO.fullmatch(text) is not None
-        self._is_packed = any(not literal for literal in self._pieces[2:-1:2])
+        self._packed = _PACKED.findall(text.replace("%%", " "))
         fields = list(_PADDED)[: max(3, len(directives))]
         is_numeric = sorted(directives) == sorted(fields)
         self._groups = [directives.index(field) + 1 for field in fields] if is_numeric else []
@@ -124,7 +127,7 @@ class Format:
         except ValueError:
             return None
         # With nothing between the numbers, strptime guesses where a short one ends.
-        if self._is_packed and self._groups and not self.padded.fullmatch(text):
+        if any(moment.strftime(numbers) not in text for numbers in self._packed):
             return None
         # From Python 3.15, it also takes a missing zone.
         return None if self.needs_zone and moment.tzinfo is None else moment

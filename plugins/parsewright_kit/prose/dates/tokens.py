@@ -157,7 +157,8 @@ def read_time(token: Token, hours: range | None) -> time:
     if named := _NAMED_HOUR.search(text):
         return time(int(_meaning("named_hours", named[0])))
     if text.isdigit():
-        return time.fromisoformat(text)
+        # `time.fromisoformat` would take 2400 as the start of the same day.
+        return time(int(text[:2]), int(text[2:4] or 0), int(text[4:] or 0))
     if _may_be_range(token):
         raise AmbiguousReplyError("it may be a range")
     hour, minute, second = [*_numbers(text), *([30] if _HALF_PAST.search(text) else []), 0, 0][:3]
