@@ -42,9 +42,9 @@ def main():
             deque(parser.parse_stream(reply[at : at + 50] for at in range(0, len(reply), 50)), 0)
 
         cells = []
-        for read in (parser.parse, stream):
-            # The small size finds the suspects, and the large ones show how they grow.
-            ranked = sorted(UNITS, key=lambda unit: seconds(read, repeated(unit, SIZES[0])))
+        # A kind that grows too fast may look quick when small, so `parse` gets each one large.
+        for read, size in ((parser.parse, SIZES[1]), (stream, SIZES[0])):
+            ranked = sorted(UNITS, key=lambda unit: seconds(read, repeated(unit, size)))
             unit = max(ranked[-4:], key=lambda unit: seconds(read, repeated(unit, SIZES[1])))
             cells.append(", ".join(readable(seconds(read, repeated(unit, n))) for n in SIZES))
         print(f"| {name} |", " | ".join(cells), "|", flush=True)

@@ -143,7 +143,10 @@ def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[st
     visible = hide_compounds(final)
     if others and _ET_CETERA.search(visible):
         raise AmbiguousReplyError(f"{excerpt(final)} may be an item, or stand for more; use quotes")
-    joints = [each for each in _CONJUNCTION.finditer(visible) if _may_join(each, others)]
+    conjunctions = [*_CONJUNCTION.finditer(visible.rstrip())]
+    words = {each[0] for each in conjunctions if each[0].islower()}
+    usual = {word for word in words if any(f" {word} " in other for other in others)}
+    joints = [each for each in conjunctions if _may_join(each, others, usual)]
     if not joints:
         return [final]
     first, last = final[: joints[0].start()].strip(), final[joints[0].end() :].strip()
@@ -158,16 +161,14 @@ def _split_final(final: str, others: list[str], *, is_sentence: bool) -> list[st
     raise AmbiguousReplyError(f"{excerpt(final)} may be one item or two; use commas or quotes")
 
 
-def _may_join(conjunction: re.Match[str], others: list[str]) -> bool:
-    """Whether a conjunction may part two items, rather than be part of a name."""
-    word, text = conjunction[0], conjunction.string
-    before, after = text[: conjunction.start()], text[conjunction.end() :]
-    if word != word.lower() or not after.strip():
+def _may_join(conjunction: re.Match[str], others: list[str], usual: set[str]) -> bool:
+    """Whether a conjunction may part two items. One that the others hold too is part of a name."""
+    word, text, (start, end) = conjunction[0], conjunction.string, conjunction.span()
+    if word != word.lower() or end == len(text):
         return False
     if word.islower() or word == "&":
-        is_inner = before.endswith(" ") and word != "&"
-        is_usual = any(f" {word} " in other for other in others)
-        return after[0] == " " and (not before or (is_inner and not is_usual))
+        is_inner = text[start - 1] == " " and word != "&"
+        return text[end] == " " and (not start or (is_inner and word not in usual))
     return bool(others)
 
 
