@@ -127,8 +127,10 @@ class Format:
         except ValueError:
             return None
         # With nothing between the numbers, strptime guesses where a short one ends.
-        if any(moment.strftime(numbers) not in text for numbers in self._packed):
-            return None
+        for numbers in map(moment.strftime, self._packed):
+            # The same digits may stand elsewhere too, as 2001 does for a year and for 20:01.
+            if text.count(numbers) < moment.strftime(self.text).count(numbers):
+                return None
         # From Python 3.15, it also takes a missing zone.
         return None if self.needs_zone and moment.tzinfo is None else moment
 
