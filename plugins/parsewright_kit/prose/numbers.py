@@ -72,12 +72,11 @@ class Numbers(Spelling):
             position = found.end()
             if found.lastindex:
                 mentions.append(self._in_digits(found, language))
-        if hits := search_for("numbers counters").hits(text[start:end]):
-            lower, position = after_break(text, start, end), 0
-            for _, place, _ in hits:
-                if place >= position and (found := _IN_WORDS.match(lower, place)):
-                    _add_word(mentions, found, text, start)
-                    position = found.end()
+        lower, position = after_break(text, start, end), 1
+        for _, place, _ in search_for("numbers counters").hits(lower):
+            if place >= position and (found := _IN_WORDS.match(lower, place - 1)):
+                _add_word(mentions, found, text, start)
+                position = found.end() + 1
         return mentions
 
     def _in_digits(self, found: re.Match[str], language: str) -> Mention:
