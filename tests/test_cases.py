@@ -29,6 +29,25 @@ def test_explain_and_streams_agree_with_parse(case):
         )
 
 
+@each_case
+def test_a_byte_order_mark_changes_nothing(case):
+    parser, text = load(case["spec"]), case["text"].removeprefix("\ufeff")
+    if parser.dict()["_type"] != "string":
+        assert _read(parser, ["\ufeff", text]) == _read(parser, [text])
+        assert _read(parser, [f"\ufeff{text}"]) == _read(parser, [text])
+
+
+def _read(parser, chunks):
+    """Each snapshot and item, and the class of any error."""
+    seen = []
+    for stream in (parser.parse_stream, parser.parse_items):
+        try:
+            seen += map(repr, stream(chunks))
+        except OutputParserException as error:
+            seen.append(type(error))
+    return seen
+
+
 def test_the_manual_lists_each_mend():
     manual = (Path(__file__).parents[1] / "docs/reading.md").read_text("utf-8")
     names = set()

@@ -22,7 +22,7 @@ class _Parser(Protocol):
 class Answer:
     """What a parser reads. `text[i]` stands at `reply[start + i]`."""
 
-    def __init__(self, reply: str, *, explaining: bool = False) -> None:
+    def __init__(self, reply: str, explaining: bool = False) -> None:
         self.reply = self.text = reply
         self.start = 0
         self.ending: Ending = getattr(reply, "ending", "unknown")
@@ -30,13 +30,12 @@ class Answer:
         """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
 
     @classmethod
-    def of(cls, reply: str, parser: _Parser, *, explaining: bool = False) -> Self:
+    def of(cls, reply: str, parser: _Parser, explaining: bool = False) -> Self:
         """The answer in a reply that is within the size limit."""
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()
-        answer = cls(reply)
-        answer.explaining = explaining  # A keyword would double the cost of the call.
-        if (has_marker(reply) or reply[:1] == "\ufeff") and not parser._keeps_reasoning:
+        answer = cls(reply, explaining)
+        if has_marker(reply) and not parser._keeps_reasoning:
             try:
                 answer.set_reasoning_aside(parser.asks_for_tag)
             except OutputParserException as error:

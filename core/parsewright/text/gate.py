@@ -29,6 +29,8 @@ class ReasoningGate:
 
     def filter(self, text: str, in_data: Callable[[], bool]) -> Iterator[str | None]:
         """Yield the answer's pieces, and None where all before turns out to be reasoning."""
+        if self._opening == "":
+            text = text.removeprefix("\ufeff")
         if self._opening is not None and self._opens_preamble(opening := self._opening + text):
             yield None
             text, self._held, self._shown = opening, "", 0

@@ -37,6 +37,7 @@ class Markers:
         self.source = any_of(self._pieces.values())
         self.preambles = [pair for family in self._families for pair in family.preambles]
         self.preamble_openers = tuple(dict(self.preambles))
+        self.openings = (*self.preamble_openers, "\ufeff")
         self.frames = [pair for family in self._families for pair in family.frames]
         self._known: dict[str, Marker] = {}
 
@@ -123,16 +124,19 @@ def marker_pattern() -> str:
 
 def preamble_pattern() -> str:
     """A regular expression for the start of a reply that may open with reasoning in words."""
-    return rf"\s*+{any_of([*map(re.escape, each)] for each in markers().preamble_openers)}"
+    return rf"[\s\ufeff]*+{any_of([*map(re.escape, each)] for each in markers().preamble_openers)}"
 
 
 def has_marker(text: str) -> bool:
-    """Whether a text holds a marker of reasoning or a control token, as data or not."""
+    """Whether a text holds a marker of reasoning or a control token, as data or not.
+
+    A byte order mark at its start counts as one.
+    """
     known = markers()
     for initial in known.initials:
         if initial in text and known.by_initial[initial].search(text, text.find(initial)):
             return True
-    return text.lstrip().startswith(known.preamble_openers)
+    return text.lstrip().startswith(known.openings)
 
 
 def any_of(patterns: Iterable[Sequence[str]]) -> str:

@@ -103,7 +103,7 @@ class Options(Spelling):
             for name in self._exact
             for spelling in (name, name.lower(), name.upper(), name.capitalize())
             for ending in ("", ".", "\n")
-            if not (has_marker(name) or name.startswith("\ufeff"))
+            if not has_marker(name)
         )
         return {
             reply: (found.value, reply.strip() not in self._exact)
