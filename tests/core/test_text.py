@@ -13,6 +13,13 @@ def answer(reply):
     [
         ("\ufeff<THINK>a<think>b</think>c</THINK>yes<|im_end|>", "yes"),
         ('It\'s {"open": "so\n</think>yes', "yes"),
+        ("\ufeffHere is my thought process: no\nHere is my response:yes", "yes"),
+        ('It says "no," but errs.</think>yes', "yes"),
+        ('It says "no," but errs.\n</think>path: "/a"', 'path: "/a"'),
+        ('"Yes," it says.<|im_end|>', '"Yes," it says.'),
+        ('{"a": "cut off<|im_end|>', '{"a": "cut off'),
+        ("- a\n- b<|im_end|>\n<|endoftext|><|endoftext|>", "- a\n- b\n"),
+        ("- a\n- <s>b</s></s></s>", "- a\n- <s>b</s>"),
         ("One. <thinking>x</thinking> Two.", "One.  Two."),
         (
             "<|channel|>analysis<|message|>no<|end|>"
@@ -31,6 +38,10 @@ def test_reasoning_is_set_aside(reply, kept):
         '{"a": "x </think> y", "b": "<|im_end|>"}',
         '{"a": "cut off at </think> [1]',
         '{"a": "x </think> "y" z"}',
+        '["a", "cut off at ]</think>',
+        '["a"," x </think> y"]',
+        'a: "cut off at <think>',
+        "- a\n- <|im_end|><|endoftext|>\n- c",
         "Write `<think>` first.",
         "1. Open with <think>\n2. Close with </think>",
         "<a><![CDATA[</think>]]></a>",

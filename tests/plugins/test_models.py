@@ -41,8 +41,10 @@ def chunks(text, size):
 
 
 @pytest.mark.parametrize("size", [1, 3, 7, 1000])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
 @pytest.mark.parametrize(("opener", "closer"), PAIRS)
-def test_no_item_comes_from_reasoning(opener, closer, size):
+def test_no_item_comes_from_reasoning(opener, closer, mark, size):
+    opener = mark + opener
     reply = f"{opener}Maybe these:\n- x\n- y\n- z\nNo.{closer}- a\n- b"
     assert list(pw.MarkdownListOutputParser().parse_items(chunks(reply, size))) == ["a", "b"]
     with pytest.raises(pw.TruncatedReplyError):
@@ -50,8 +52,10 @@ def test_no_item_comes_from_reasoning(opener, closer, size):
 
 
 @pytest.mark.parametrize("token", TOKENS)
-def test_a_token_is_no_part_of_the_last_item(token):
-    assert pw.CommaSeparatedListOutputParser().parse(f"a, b{token}") == ["a", "b"]
+@pytest.mark.parametrize("padding", ["", "<|endoftext|>" * 40])
+def test_a_token_is_no_part_of_the_last_item(token, padding):
+    assert pw.MarkdownListOutputParser().parse(f"- a\n- b{token}{padding}") == ["a", "b"]
+    assert pw.CommaSeparatedListOutputParser().parse(f"a, b{token}{padding}") == ["a", "b"]
 
 
 @pytest.mark.parametrize("tag", ["answer", "response"])

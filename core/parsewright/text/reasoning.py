@@ -11,13 +11,15 @@ Span = tuple[int, int]
 AsksFor = Callable[[str], bool]
 """Whether a parser wants the tag of this name, which would otherwise mark reasoning."""
 
+# In `"Yes," it says`, the quote after the comma opens no string.
+_NOT_SPEECH = r"""(?!(?<=,)["']\s)"""
 # Text in which a marker is data: a string in its place between separators, code, or a
 # marked section. These go by punctuation alone, since the answer's format is not known here.
 _QUOTED = (
-    r"(?:[{\[(,:，：]\s*+|(?:\A|\n)[ \t-]*+)"
+    rf"(?:[{{\[(,:，：]{_NOT_SPEECH}\s*+|(?:\A|\n)[ \t-]*+)"
     r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.|'')*+')"""
     r"(?=[^\w\n\"'<]{0,80}?(?:[,:，：}\])#/\n]|\Z))"
-    r"""|[{\[,:]\s*+"(?:[^"\\\n]|\\.)*+\\?\Z"""
+    rf"""|[{{\[,:]{_NOT_SPEECH}(?=\s*+"(?:[^"\\\n]|\\.)*+\\?\Z)(?P<open_string>)"""
     r"|(?<!`)`[^`\n]{1,200}+`(?!`)"
     r"|<!\[\w++\[(?:[^\]]|\](?!\]>))*+"
 )
@@ -27,6 +29,7 @@ _LANDMARK = WordPattern(
         r"|<(?P<element>/?)(?P<name>[A-Za-z_][\w.:-]*+)[^<>]*+(?<!/)>"
     )
 )
+_ONLY_MARKERS = WordPattern(lambda: rf"(?:\s++|{marker_pattern()})*+")
 _OPENS_WITH_DATA = re.compile(
     r"""\s{0,9}(?:```\w*\s{0,9})?[{\[]\s{0,9}(?:["'{\[]|-?[\d.]++[, ]|\w++(?:,| ["']))"""
 )
@@ -114,11 +117,16 @@ class _Nesting:
         self._fenced = False
         self._elements: list[str] = []
         self._openers_in_data = 0
+        self._in_string = False
+        """Whether the reply is cut off in a string that has begun."""
+        self._markers_end = start
 
     def note(self, found: re.Match[str]) -> None:
         first = found[0][0]
         self._brackets = max(0, self._brackets + (first in "{[") - (first in "}]"))
-        if found["fence"]:
+        if found["open_string"] is not None:
+            self._in_string = True
+        elif found["fence"]:
             self._fenced = not self._fenced
         elif found["name"]:
             self.note_tag(found["name"], is_closing=bool(found["element"]))
@@ -134,15 +142,22 @@ class _Nesting:
         line = before.rpartition("\n")[2]
         on_data_line = bool(before.strip() and _DATA_LINE.match(line))
         if marker.kind == "closer":
-            return self._holds_closer() or (on_data_line and line[-1] in " \t")
+            return self._in_string or self._holds_closer() or (on_data_line and line[-1] in " \t")
         if self._elements and found[0] == f"</{self._elements[-1]}>":
             self._elements.pop()
             return True
-        if marker.kind == "token" and not self._reply[found.end() : found.end() + 200].strip():
+        if marker.kind == "token" and self._ends_reply(found):
             return False
-        is_data = bool(self._brackets or self._fenced or self._elements or on_data_line)
+        is_open = self._in_string or self._brackets or self._fenced or self._elements
+        is_data = bool(is_open or on_data_line)
         self._openers_in_data += is_data and marker.kind == "opener"
         return is_data
+
+    def _ends_reply(self, token: re.Match[str]) -> bool:
+        """More tokens may follow the one that ends a turn, as padding does."""
+        if token.end() > self._markers_end:
+            self._markers_end = _ONLY_MARKERS.match(self._reply, token.end()).end()  # type: ignore[union-attr]
+        return self._markers_end == len(self._reply)
 
     def _holds_closer(self) -> bool:
         if self._openers_in_data:
