@@ -1,6 +1,7 @@
 """Whether the words of a label make it a marker, and of what weight."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,25 +38,29 @@ _SPOKEN = LowerCasePattern(
 )
 
 
-class Label(NamedTuple):
-    qualifiers: int
-    """How many characters before its name belong to it."""
-    weight: int
+@dataclass(slots=True)
+class Label:
     opens_line: bool
-    language: str | None
-    weight_before_answer: int
+    weight: int = ANSWER
+    weight_before_answer: int = ANSWER
     """Its weight if an answer follows: "Final total:" is then a rival, "Updated total:" a step."""
-    may_be_remark: bool
+    qualifiers: int = 0
+    """How many characters before its name belong to it."""
+    is_spoken: bool = False
+    """Whether it is words of a sentence, such as "the answer is"."""
+    language: str | None = None
+    """That of its sentence, if it is spoken."""
+    may_be_remark: bool = False
 
 
 def lead_before(text: str, start: int, place: int) -> str:
-    """A short line up to a place, with its line break, or else the last sentence of a long one."""
+    """A short line up to a place, with its line break, or else what follows its last full stop."""
     first = place - _REACH if place - start > _REACH else start
     line = text.rfind("\n", first, place) + 1 or first
     if place - line < LONGEST_OPENING:
         return "\n" + text[line:place]
-    before = _LAST_SENTENCE.match(text, line, place)
-    return text[before.end() : place]  # type: ignore[union-attr]
+    stop = text.rfind(". ", line, place) + 1 or text.rfind("。", line, place) + 1
+    return text[stop or line : place]
 
 
 def _last_sentence(text: str) -> str:
@@ -80,14 +85,15 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
 
     A label is a marker only if all its words are known: "Wrong answer" is none.
     """
-    opens_line = kind != "copula" and _opens_line(lead)
+    is_spoken = kind == "copula"
+    opens_line = not is_spoken and _opens_line(lead)
     if kind == "heading" and not opens_line:
         return None
     sentence = _last_sentence(lead)
     qualifiers = last_phrases(sentence[-LONGEST_OPENING:], _QUALIFIERS)
     lead, whole = sentence.removesuffix(qualifiers), qualifiers + name
     words, language = _weigh(whole, preferred), None
-    if kind == "copula":
+    if is_spoken:
         if not (is_own or words.may_be_spoken):
             return None
         if not (words.has_article or _OPENS_CLAUSE.search(lowered(lead))):
@@ -104,7 +110,9 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
     if weight == TOPIC and (is_own or kind not in ("colon", "heading")):
         weight = before_answer = ANSWER
     may_be_remark = not is_own and name.lower() in phrases("notes")
-    return Label(len(qualifiers), weight, opens_line, language, before_answer, may_be_remark)
+    return Label(
+        opens_line, weight, before_answer, len(qualifiers), is_spoken, language, may_be_remark
+    )
 
 
 class _Words(NamedTuple):

@@ -15,12 +15,13 @@ _LABELS = ("answer verdicts scores", "overall", "final", "option_names", "topics
 _AFTER_NAME = ">]】*_ \r\n(（\"':：=,"
 _AFTER_QUESTION = ":：*_ 0123456789０１２３４５６７８９"
 
+_IN_BRACKETS = r"[(（][^()（）\n]{1,40}[)）]"
 # `re` passes over an alternative at a glance, but must try what is optional.
 _CONNECTOR = (
     r"(?:>(?P<tag>)[*:：]*+|\](?P<bracket>)[*:：]*+|】(?P<lenticular>)[*:：]*+"
-    r"|[*_ \r]*+(?=\n)(?P<heading>)"
-    r"|(?:| [:about:](?: [\w'’-]++){1,12}?)(?: ?[(（][^()（）\n]{1,40}[)）]|)[*_\"']*+"
-    r"(?: ?(?:[:：]|=(?!=)| [-–—] )(?P<colon>)|,?+ ?+[:copulas topic_marks:](?P<copula>)))"
+    rf"|(?:| [:about:](?: [\w'’-]++){{1,12}}?)(?:|{_IN_BRACKETS}| {_IN_BRACKETS})[*_\"']*+"
+    r"(?:,?+ ?+[:copulas topic_marks:](?P<copula>)| ?(?:[:：]|=(?!=)| [-–—] )(?P<colon>))"
+    r"|[*_ \r]*+(?=\n)(?P<heading>))"
 )
 
 
@@ -33,7 +34,9 @@ class Landmarks:
         else:
             name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
             markers = [(), [label], (), (), (), ()]
-        self.label = WordPattern(rf"({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}")
+        self.label = WordPattern(
+            rf"(?<!</)({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}"
+        )
         questions = _telling(beginnings("question"), _AFTER_QUESTION)
         thoughts = beginnings("hesitations retractions denials")
         self.search = WordSearch(*markers, questions, thoughts)

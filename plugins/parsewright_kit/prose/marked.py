@@ -27,10 +27,10 @@ def read_marked(passage: Passage) -> Mention | None:
             raise OutputParserException(reason, offset=marker.slot_start)
     if not chosen:
         return None
-    if isinstance(last := chosen[0].content, Objection):
-        raise last
-    if len(chosen) == 1 and isinstance(last, Mention):
+    if isinstance(last := chosen[0].content, Mention) and len(chosen) == 1:
         return last
+    if isinstance(last, Objection):
+        raise last
     return agreed([each.content for each in chosen[::-1] if isinstance(each.content, Mention)])
 
 
@@ -54,7 +54,7 @@ def _outranking(passage: Passage) -> tuple[list[Marker], list[Marker]]:
             wordy.append(marker)
         elif last is None:
             last, chosen, least = marker, [marker], marker.weight
-            if unread and marker.opens_line and least > TOPIC:
+            if unread and marker.label.opens_line and least > TOPIC:
                 must_open_line = _is_last_line(passage, marker)
         elif _adds_nothing(marker, chosen[0]) or _is_taken_back(marker, last, passage.text):
             continue
@@ -124,8 +124,8 @@ def _gives_other_verdict(marker: Marker, chosen: list[Marker], passage: Passage)
         return False
     if not chosen:
         is_at_edge = _is_last_line(passage, marker) or _is_first_line(passage, marker)
-        return is_at_edge or not marker.is_spoken
+        return is_at_edge or not marker.label.is_spoken
     winner = chosen[0]
-    is_labelled = marker.weight == FINAL or (marker.opens_line and not marker.is_closed)
+    is_labelled = marker.weight == FINAL or (marker.label.opens_line and not marker.is_closed)
     is_as_strong = marker.weight >= max(winner.weight, ANSWER)
     return is_labelled and is_as_strong and marker.start > winner.start

@@ -9,6 +9,7 @@ from parsewright_kit.prose.labels import (
     FINAL,
     LONGEST_OPENING,
     TOPIC,
+    Label,
     judge_label,
     judge_sign,
     lead_before,
@@ -40,15 +41,12 @@ _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 @dataclass(slots=True)
 class Marker:
+    label: Label
+    weight: int
+    """Its label's, unless the markers around it change that."""
     start: int
     slot_start: int
     slot_end: int
-    weight: int
-    opens_line: bool
-    is_spoken: bool = False
-    """Whether it is words of a sentence, such as "the answer is"."""
-    language: str | None = None
-    """That of its sentence, if it is spoken."""
     is_closed: bool = False
     """Whether the slot ends where its span does. Otherwise it ends with its sentence."""
     content: Mention | Objection | str = ""
@@ -88,9 +86,9 @@ def last_marker(
             continue
         if (marker := _marker_at(passage, opener, place, least)) is None:
             continue
-        if marker.is_spoken and unread and marker.start - unread[-1][1] < LONGEST_OPENING:
+        if unread and marker.label.is_spoken and marker.start - unread[-1][1] < LONGEST_OPENING:
             marker = _with_outer(passage, marker, unread, least)
-        if marker.weight >= least and (marker.opens_line or not must_open_line):
+        if marker.weight >= least and (not must_open_line or marker.label.opens_line):
             return marker
         end = marker.start
     return None
@@ -120,24 +118,21 @@ def _marker_at(passage: Passage, opener: int, place: int, least: int) -> Marker 
     text, last, landmarks = passage.text, passage.end, passage.landmarks
     if opener in landmarks.signs:
         return _wordless(passage, place)
-    if text[place - 1] == "/" and text[place - 2] == "<":
-        return None
     if (found := landmarks.label.match(text, place, last)) is None:
         return None
     kind, end = found.lastgroup, found.end()
-    is_spoken = kind == "copula"
-    if is_spoken and opener not in landmarks.answers and not _is_qualified(text, place):
+    if kind == "copula" and opener not in landmarks.answers and not _is_qualified(text, place):
         return None
     lead = lead_before(text, passage.start, place)
     if (label := judge_label(lead, found[1], kind, landmarks.is_own, passage.language)) is None:
         return None
-    qualifiers, weight, opens_line, language, weight_before_answer, may_be_remark = label
-    if may_be_remark and _is_remark(found, passage):
+    if label.may_be_remark and _is_remark(found, passage):
         return None
-    if weight == FINAL and least == ANSWER:
-        weight = max(weight_before_answer, TOPIC if passage.spelling.is_worked_out else ANSWER)
     slot_end = last if last - end < _LONGEST_SLOT else end + _LONGEST_SLOT
-    marker = Marker(place - qualifiers, end, slot_end, weight, opens_line, is_spoken, language)
+    marker = Marker(label, label.weight, place - label.qualifiers, end, slot_end)
+    if least == ANSWER and label.weight == FINAL:
+        lowest = TOPIC if passage.spelling.is_worked_out else ANSWER
+        marker.weight = max(label.weight_before_answer, lowest)
     if kind == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
         marker.slot_end, marker.is_closed = closing_tag, True
     return marker
@@ -162,10 +157,12 @@ def _wordless(passage: Passage, start: int) -> Marker | None:
         return None
     kind = found.lastgroup or ""
     if kind == "closing_a":
-        return Marker(start + 1, *found.span(kind), TOPIC, opens_line=True)
+        return Marker(Label(opens_line=True), TOPIC, start + 1, *found.span(kind))
     opens_line = judge_sign(lead_before(passage.text, passage.start, start))
+    if opens_line is None:
+        return None
     slot = _with_expression(found) if kind == "box" else found.span(kind)
-    return None if opens_line is None else Marker(start, *slot, ANSWER, opens_line, is_closed=True)
+    return Marker(Label(opens_line), ANSWER, start, *slot, is_closed=True)
 
 
 def _with_expression(box: re.Match[str]) -> tuple[int, int]:

@@ -86,7 +86,7 @@ def _explained(found: Mention, start: int, end: int, mend: str) -> Explanation[A
 
 def _own_answer(passage: Passage, answer: Answer) -> Mention:
     """After its answer, a model may run on with a question of its own."""
-    if passage.has_any(passage.landmarks.questions) and (question := _next_question(passage)):
+    if question := _next_question(passage):
         own = passage.part(passage.start, question.start())
         if found := _strongest(own, answer):
             return _as_it_stands(found, own, answer)
@@ -96,11 +96,11 @@ def _own_answer(passage: Passage, answer: Answer) -> Mention:
 
 
 def _next_question(passage: Passage) -> re.Match[str] | None:
-    text, start = passage.text, passage.start
+    questions, start = passage.landmarks.questions, passage.start
     for opener, place, _ in passage.hits:
-        if opener in passage.landmarks.questions:
-            line, start = text.rfind("\n", start, place), place
-            if line >= 0 and (question := _NEXT_QUESTION.match(text, line, passage.end)):
+        if opener in questions:
+            line, start = passage.text.rfind("\n", start, place), place
+            if line >= 0 and (question := _NEXT_QUESTION.match(passage.text, line, passage.end)):
                 return question
     return None
 

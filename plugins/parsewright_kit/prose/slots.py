@@ -119,8 +119,8 @@ def _asserted(passage: Passage, marker: Marker, sentences: list[Sentence]) -> Me
         if len(sentences) > 1 and sentences[1].is_only_value:
             agreed(first.mentions + sentences[1].mentions)
         return first.mentions[0]
-    if marker.language:
-        judge = Judge(passage.spelling, marker.language)
+    if marker.label.language:
+        judge = Judge(passage.spelling, marker.label.language)
     else:
         judge = passage.judge_at(marker.slot_start, passage.text[marker.start : marker.slot_start])
     found = judge.asserted(first, is_slot=True)
