@@ -59,6 +59,11 @@ class Page[T](BaseModel):
     items: list[T]
 
 
+class Branch(TypedDict):
+    name: str
+    twigs: NotRequired[list[Branch]]
+
+
 class Loose(TypedDict):
     a: int
     b: NotRequired[str]
@@ -328,3 +333,11 @@ def test_names_in_a_schema_are_only_names(tmp_path):
     reply = dict.fromkeys(keys, 1)
     assert parser.parse(json.dumps(reply)).model_dump(by_alias=True) == {**reply, "next": None}
     assert not list(tmp_path.iterdir())
+
+
+def test_a_typed_dict_that_holds_itself_loads_without_its_class():
+    parser = load(PydanticOutputParser(pydantic_object=Branch).dict())
+    tree = {"name": "a", "twigs": [{"name": "b"}]}
+    assert parser.parse(json.dumps(tree)) == tree
+    with pytest.raises(ValueError, match="name"):
+        parser.parse('{"name": "a", "twigs": [{}]}')

@@ -5,7 +5,16 @@ import re
 import warnings
 from collections.abc import Mapping
 from types import GenericAlias
-from typing import Annotated, Any, ForwardRef, NamedTuple, NotRequired, TypeAliasType, Union
+from typing import (
+    Annotated,
+    Any,
+    ForwardRef,
+    NamedTuple,
+    NotRequired,
+    TypeAliasType,
+    Union,
+    is_typeddict,
+)
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, TypeAdapter
 
@@ -78,7 +87,7 @@ class _Builder:
         for model in self._models:
             model.model_rebuild(_types_namespace=self._namespace)
             model.model_config["defer_build"] = False
-        if self._recursive and not isinstance(target, type):
+        if self._recursive and (is_typeddict(target) or not isinstance(target, type)):
             # Only a model can be given the names of its forward references.
             holder = RootModel[target]  # type: ignore[valid-type]
             holder.model_rebuild(_types_namespace=self._namespace)
