@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from parsewright import AmbiguousReplyError, OutputParserException, TruncatedReplyError
 from parsewright.errors import excerpt
-from parsewright.language import WordPattern, phrases
+from parsewright.language import LowerCasePattern, WordPattern, phrases
 
 COMMAS = ",，、،፣՝､"
 SEPARATOR = re.compile(f"[{COMMAS}]")
@@ -42,6 +42,7 @@ _ONE_NUMBER = re.compile(r"\A\d\d?,\d{3}\Z|[$€£¥]\d{1,3},\d{3}(?!\d)|\d,000(
 _DAY_AND_YEAR = WordPattern(r"[:months:]\.? \d\d?, \d{4}\b")
 _COMPOUND = WordPattern("[:compounds:]")
 _CONJUNCTION = WordPattern("[:and or:]|&")
+_ENDS_IN_CONJUNCTION = LowerCasePattern(r"(?<!\S)(?:(?=..)[:and or:]|&)\Z")
 _ET_CETERA = WordPattern(r"(?<=.)[:et_cetera:]")
 
 
@@ -100,11 +101,12 @@ def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False
     In a sentence, the last two may be joined by "and" alone. `is_closed` says that the text is
     known not to be cut off.
     """
-    text = without_stop(text)
+    written, text = text, without_stop(text)
     is_spaced = _SPACED.search(text) is not None
     found = list(pieces(text, is_spaced=is_spaced))
     is_dangling = not (found[-1].text or found[-1].is_quoted)
-    if (is_dangling or any(piece.is_open for piece in found)) and not is_closed:
+    is_cut = is_dangling or (text == written and _awaits_item(found))
+    if (is_cut or any(piece.is_open for piece in found)) and not is_closed:
         partial = [piece.text for piece in found[:-1]]
         raise TruncatedReplyError("the reply ends in the middle of its list", partial=partial)
     if is_dangling:
@@ -115,6 +117,12 @@ def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False
         return [*items, final]
     is_sentence = is_sentence or (bool(items) and all(piece.is_quoted for piece in found[:-1]))
     return items + _split_final(final, items, is_sentence=is_sentence)
+
+
+def _awaits_item(found: list[Piece]) -> bool:
+    """Whether a row ends in "and", and no other item does. One letter may be a name: "axis y"."""
+    ends = (not each.is_quoted and _ENDS_IN_CONJUNCTION.search(each.text) for each in found[::-1])
+    return len(found) > 1 and bool(next(ends)) and not any(ends)
 
 
 def _check(found: list[Piece], text: str, *, is_spaced: bool) -> None:
