@@ -42,7 +42,7 @@ _ONE_NUMBER = re.compile(r"\A\d\d?,\d{3}\Z|[$€£¥]\d{1,3},\d{3}(?!\d)|\d,000(
 _DAY_AND_YEAR = WordPattern(r"[:months:]\.? \d\d?, \d{4}\b")
 _COMPOUND = WordPattern("[:compounds:]")
 _CONJUNCTION = WordPattern("[:and or:]|&")
-_ENDS_IN_CONJUNCTION = LowerCasePattern(r"(?<!\S)(?:(?=..)[:and or:]|&)\Z")
+_ENDS_IN_CONJUNCTION = LowerCasePattern(r"(?:\A(?=...)| (?=..|&))(?:[:and or:]|&)\Z")
 _ET_CETERA = WordPattern(r"(?<=.)[:et_cetera:]")
 
 
@@ -120,7 +120,7 @@ def split_items(text: str, *, is_sentence: bool = False, is_closed: bool = False
 
 
 def _awaits_item(found: list[Piece]) -> bool:
-    """Whether a row ends in "and", and no other item does. One letter may be a name: "axis y"."""
+    """Whether a row ends in "and", and no other item does. "axis y" and the code "et" do not."""
     ends = (not each.is_quoted and _ENDS_IN_CONJUNCTION.search(each.text) for each in found[::-1])
     return len(found) > 1 and bool(next(ends)) and not any(ends)
 
