@@ -44,6 +44,7 @@ UNITS = [
     ("<think></think>", ' "a'),
     ("<think></think>", "\n"),
     ("```\n", " "),
+    ("a", "<|im_end|>\n", "a"),
 ]
 
 

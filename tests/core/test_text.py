@@ -1,6 +1,6 @@
 import pytest
 
-from parsewright import TruncatedReplyError
+from parsewright import AmbiguousReplyError, TruncatedReplyError
 from parsewright.text import answer_spans, blocks, unwrap
 
 
@@ -18,7 +18,13 @@ def answer(reply):
         ('It says "no," but errs.\n</think>path: "/a"', 'path: "/a"'),
         ('"Yes," it says.<|im_end|>', '"Yes," it says.'),
         ('{"a": "cut off<|im_end|>', '{"a": "cut off'),
-        ("- a\n- b<|im_end|>\n<|endoftext|><|endoftext|>", "- a\n- b\n"),
+        ("- a\n- b<|im_end|>\n<|endoftext|><|endoftext|>", "- a\n- b"),
+        ("- a\n- b<end_of_turn><eos><pad><pad>", "- a\n- b"),
+        ("draft<|im_end|></think>", ""),
+        ("<think>x</think><answer>a, b</answer><|im_end|>", "a, b"),
+        ('Join with ", " after "Colours:".</think>red', "red"),
+        ('Split on ":" here.\n</think>Use split(":").', 'Use split(":").'),
+        ("Plan: give two. </think>- a\n- b", "- a\n- b"),
         ("- a\n- <s>b</s></s></s>", "- a\n- <s>b</s>"),
         ("One. <thinking>x</thinking> Two.", "One.  Two."),
         (
@@ -40,6 +46,9 @@ def test_reasoning_is_set_aside(reply, kept):
         '{"a": "x </think> "y" z"}',
         '["a", "cut off at ]</think>',
         '["a"," x </think> y"]',
+        'name,note\nAnn," <think>x</think> a</s> b"\nBob,hi',
+        "<pad>a<eos></pad>",
+        "template: |\n  hi<|im_end|>\n  more",
         'a: "cut off at <think>',
         "- a\n- <|im_end|><|endoftext|>\n- c",
         "Write `<think>` first.",
@@ -54,6 +63,11 @@ def test_markers_in_data_stay(reply):
 def test_open_reasoning_is_a_cut_off_reply():
     with pytest.raises(TruncatedReplyError):
         answer("<think>a<think>b</think>")
+
+
+def test_a_token_glued_to_an_item_and_followed_by_words_is_ambiguous():
+    with pytest.raises(AmbiguousReplyError, match="may end the reply"):
+        answer("- red\n- green<|endoftext|>Human: Write a poem.")
 
 
 def test_blocks():

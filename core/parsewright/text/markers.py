@@ -35,6 +35,7 @@ class Markers:
         self._pieces = {marker: _pieces(marker, written[marker]) for marker in order}
         self.initials = tuple(sorted({marker[0] for marker in written}))
         self.source = any_of(self._pieces.values())
+        self._not_tokens = [self._pieces[marker] for marker in order if written[marker]]
         self.preambles = [pair for family in self._families for pair in family.preambles]
         self.preamble_openers = tuple(dict(self.preambles))
         self.openings = (*self.preamble_openers, "\ufeff")
@@ -44,6 +45,12 @@ class Markers:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(self.source)
+
+    @cached_property
+    def padding(self) -> re.Pattern[str]:
+        """A run of tokens, among them any that no family lists, such as <pad>."""
+        token = rf"(?!{any_of(self._not_tokens)})(?:{self.source}|<[^\s<>/]{{1,40}}+>)"
+        return re.compile(rf"(?:\s++|{token})*+")
 
     @cached_property
     def may_begin(self) -> Callable[[str], object]:

@@ -3,39 +3,39 @@
 import re
 from collections.abc import Callable
 
-from parsewright.errors import TruncatedReplyError
+from parsewright.errors import AmbiguousReplyError, TruncatedReplyError, excerpt
 from parsewright.language import WordPattern
-from parsewright.text.markers import Marker, has_marker, marker_pattern, markers
+from parsewright.text.markers import Marker, has_marker, marker_initials, marker_pattern, markers
 
 Span = tuple[int, int]
 AsksFor = Callable[[str], bool]
 """Whether a parser wants the tag of this name, which would otherwise mark reasoning."""
 
-# In `"Yes," it says`, the quote after the comma opens no string.
-_NOT_SPEECH = r"""(?!(?<=,)["']\s)"""
 # Text in which a marker is data: a string in its place between separators, code, or a
 # marked section. These go by punctuation alone, since the answer's format is not known here.
 _QUOTED = (
-    rf"(?:[{{\[(,:，：]{_NOT_SPEECH}\s*+|(?:\A|\n)[ \t-]*+)"
+    r"(?:[{\[(,:，：]\s*+|(?:\A|\n)[ \t-]*+)"
     r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.|'')*+')"""
     r"(?=[^\w\n\"'<]{0,80}?(?:[,:，：}\])#/\n]|\Z))"
-    rf"""|[{{\[,:]{_NOT_SPEECH}(?=\s*+"(?:[^"\\\n]|\\.)*+\\?\Z)(?P<open_string>)"""
+    r"""|[{\[,:](?=\s*+"(?:[^"\\\n]|\\.)*+\\?\Z)(?P<open_string>)"""
     r"|(?<!`)`[^`\n]{1,200}+`(?!`)"
     r"|<!\[\w++\[(?:[^\]]|\](?!\]>))*+"
 )
 _LANDMARK = WordPattern(
     lambda: (
         rf"(?s)(?P<marker>{marker_pattern()})|{_QUOTED}|(?P<fence>```+|~~~+)|[{{}}\[\]]"
+        # Any other quotation is passed over, so that the end of `"Yes,"` opens no string.
+        rf"""|"(?<!\w")[^"\n{{}}\]{marker_initials()}]*+\""""
         r"|<(?P<element>/?)(?P<name>[A-Za-z_][\w.:-]*+)[^<>]*+(?<!/)>"
     )
 )
-_ONLY_MARKERS = WordPattern(lambda: rf"(?:\s++|{marker_pattern()})*+")
 _OPENS_WITH_DATA = re.compile(
     r"""\s{0,9}(?:```\w*\s{0,9})?[{\[]\s{0,9}(?:["'{\[]|-?[\d.]++[, ]|\w++(?:,| ["']))"""
 )
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
-
-
+_AMID_SENTENCE = re.compile(r"(?<![.!?。])[ \t]\Z")
+# An indented line may be a block of text, such as a chat template.
+_RUNS_INTO = re.compile(r"\S.*[\w.!?。]")
 _SPACE = re.compile(r"\s*+")
 # A marker with a sentence on both sides is what the sentence speaks of.
 _SENTENCE_BEFORE = re.compile(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
@@ -54,7 +54,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
     spans: list[Span] = []
     start = _past_preamble(reply, start)
     known, nesting = markers(), _Nesting(reply, start)
-    position = start
+    position, end, ending = start, len(reply), _Ending(reply)
     while found := _LANDMARK.search(reply, position):
         position = found.end()
         if not found["marker"]:
@@ -64,6 +64,11 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
         if marker.tag and asks_for(marker.tag):
             if marker.tag in found[0].lower():
                 nesting.note_tag(marker.tag, is_closing=marker.kind == "closer")
+        elif marker.kind == "token" and nesting.is_closed_by(found[0]):
+            nesting.note_tag(found[0].strip("</>"), is_closing=True)
+        elif marker.kind == "token" and ending.begins_with(found):
+            end = found.start()
+            break
         elif not (_is_mentioned(found) or nesting.holds_as_data(found, marker)):
             spans.append((start, found.start()))
             if marker.kind == "opener":
@@ -77,7 +82,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
             if not known.pattern.search(reply, start):
                 break
             nesting = _Nesting(reply, start)
-    return [*spans, _unframed(reply, start, asks_for) if spans else (start, len(reply))]
+    return [*spans, _unframed(reply[:end], start, asks_for) if spans else (start, end)]
 
 
 def _unframed(reply: str, start: int, asks_for: AsksFor) -> Span:
@@ -107,6 +112,20 @@ def _is_mentioned(found: re.Match[str]) -> bool:
     return bool(before and _SENTENCE_AFTER.match(found.string, found.end()))
 
 
+class _Ending:
+    """The tokens that close a reply. Each run of tokens is read once."""
+
+    def __init__(self, reply: str) -> None:
+        self._reply = reply
+        self._run_end = 0
+
+    def begins_with(self, token: re.Match[str]) -> bool:
+        if token.end() > self._run_end:
+            run = markers().padding.match(self._reply, token.end())
+            self._run_end = run.end()  # type: ignore[union-attr]
+        return self._run_end == len(self._reply)
+
+
 class _Nesting:
     """What is open at a point in the answer, so far as that shows without knowing its format."""
 
@@ -119,7 +138,6 @@ class _Nesting:
         self._openers_in_data = 0
         self._in_string = False
         """Whether the reply is cut off in a string that has begun."""
-        self._markers_end = start
 
     def note(self, found: re.Match[str]) -> None:
         first = found[0][0]
@@ -137,27 +155,23 @@ class _Nesting:
         else:
             self._elements.append(name)
 
+    def is_closed_by(self, token: str) -> bool:
+        """As `<s>old</s>` is."""
+        return bool(self._elements) and token == f"</{self._elements[-1]}>"
+
     def holds_as_data(self, found: re.Match[str], marker: Marker) -> bool:
         before = self._reply[max(self._start, found.start() - 200) : found.start()]
         line = before.rpartition("\n")[2]
         on_data_line = bool(before.strip() and _DATA_LINE.match(line))
         if marker.kind == "closer":
-            return self._in_string or self._holds_closer() or (on_data_line and line[-1] in " \t")
-        if self._elements and found[0] == f"</{self._elements[-1]}>":
-            self._elements.pop()
-            return True
-        if marker.kind == "token" and self._ends_reply(found):
-            return False
-        is_open = self._in_string or self._brackets or self._fenced or self._elements
-        is_data = bool(is_open or on_data_line)
-        self._openers_in_data += is_data and marker.kind == "opener"
-        return is_data
-
-    def _ends_reply(self, token: re.Match[str]) -> bool:
-        """More tokens may follow the one that ends a turn, as padding does."""
-        if token.end() > self._markers_end:
-            self._markers_end = _ONLY_MARKERS.match(self._reply, token.end()).end()  # type: ignore[union-attr]
-        return self._markers_end == len(self._reply)
+            is_amid_line = on_data_line and _AMID_SENTENCE.search(line[-2:]) is not None
+            return self._in_string or self._holds_closer() or is_amid_line
+        is_open = bool(self._in_string or self._brackets or self._fenced or self._elements)
+        if marker.kind == "token" and on_data_line and not is_open and _RUNS_INTO.fullmatch(line):
+            reason = f"{excerpt(found[0])} may end the reply or be part of it"
+            raise AmbiguousReplyError(reason, offset=found.start())
+        self._openers_in_data += (is_open or on_data_line) and marker.kind == "opener"
+        return is_open or on_data_line
 
     def _holds_closer(self) -> bool:
         if self._openers_in_data:

@@ -66,7 +66,13 @@ FAMILIES = [
         [("◁think▷", "◁/think▷"), ("<|open|>think<|sep|>", "<|close|>think<|sep|>")],
         tokens=["<|open|>response<|sep|>", "<|close|>response<|sep|>", "[EOS]"],
     ),
-    ModelFamily("Llama", tokens=["<|eot_id|>", "<|eom_id|>", "<|eot|>", "<|end_of_text|>", "</s>"]),
+    ModelFamily(
+        "Llama",
+        tokens=[
+            *("<|eot_id|>", "<|eom_id|>", "<|eot|>", "<|end_of_text|>", "</s>"),
+            "<|start_header_id|>assistant<|end_header_id|>",
+        ],
+    ),
     ModelFamily("MiniMax", _tags("mm:think")),
     ModelFamily("Mistral", [("[THINK]", "[/THINK]")]),
     ModelFamily("Seed", _tags("seed:think"), tokens=["<seed:eos>"]),
