@@ -32,12 +32,16 @@ class ModelFamily:
     """Tags around the whole answer, right after reasoning."""
     unless_asked_for: str | None = None
     """A tag's name. A parser that asks for that tag gets this family's reasoning as text."""
+    ends: Sequence[str] = ()
+    """Those of `tokens` that end a turn, so that text after one may be no part of the answer."""
 
     def __post_init__(self) -> None:
         groups = [*self.reasoning, *self.tool_calls, *self.parameters, *self.preambles]
         groups += self.frames
         if any(isinstance(each, str) for each in (self.tokens, self.quotes, *groups)):
             raise TypeError("expected a list of tokens, and lists of (opener, closer) pairs")
+        if stray := {*self.ends} - {*self.tokens}:
+            raise ValueError(f"expected an end that is among the tokens, found {min(stray)!r}")
         for marker in [*self.tokens, *(marker for pair in self.reasoning for marker in pair)]:
             if len(marker) < 2 or marker[0].isalnum() or marker[0] in "* \n":
                 raise ValueError(f"expected a marker that begins with a symbol, found {marker!r}")

@@ -86,7 +86,8 @@ def test_a_registered_familys_markers_are_never_bypassed():
 
 
 @pytest.mark.parametrize(
-    "options", [{"tokens": ["end"]}, {"tokens": "<e>"}, {"reasoning": ("<a", "<b")}]
+    "options",
+    [{"tokens": ["end"]}, {"tokens": "<e>"}, {"reasoning": ("<a", "<b")}, {"ends": ["<e>"]}],
 )
 def test_a_faulty_family_is_refused(options):
     with pytest.raises((TypeError, ValueError), match="expected"):

@@ -70,6 +70,22 @@ def test_a_token_glued_to_an_item_and_followed_by_words_is_ambiguous():
         answer("- red\n- green<|endoftext|>Human: Write a poem.")
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "42<|endoftext|>Answer: 7",
+        " The answer is (B).\r\n<|im_end|><|endoftext|>Answer: C",
+        "7<|im_end|>\n<|im_start|>user\nAgain\n<|im_start|>assistant\nAnswer: 8",
+        "Note: draft </think> - red\n- green",
+        "Plan: two colours </think>\n\nred, green",
+        "[1, 2) is the interval, isn't it?</think>- red\n- green",
+    ],
+)
+def test_a_marker_that_may_part_two_texts_is_ambiguous(reply):
+    with pytest.raises(AmbiguousReplyError, match="may end"):
+        answer(reply)
+
+
 def test_blocks():
     text = "Intro\n````md\n```\ninner\n```\n````\nBye ```x, y```"
     found = [(text[block.start : block.end].strip(), block.language) for block in blocks(text)]

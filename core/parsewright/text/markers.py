@@ -23,6 +23,7 @@ class Marker(NamedTuple):
     """The families whose reasoning it opens and closes."""
     tag: str | None
     """The name by which a parser may ask to keep it."""
+    ends_turn: bool
 
 
 class Markers:
@@ -79,8 +80,9 @@ class Markers:
             tags = (f.unless_asked_for for f in self._families if f.name in opens | closes)
             kind: Literal["opener", "closer", "token"]
             kind = "opener" if opens else "token" if is_token else "closer"
+            ends_turn = any(marker in family.ends for family in self._families)
             tag = None if is_token else next(tags)
-            self._known[marker] = Marker(kind, opens, closes, tag)
+            self._known[marker] = Marker(kind, opens, closes, tag, ends_turn)
         return self._known[marker]
 
     def preamble(self, text: str, start: int = 0) -> tuple[str, list[str]] | None:

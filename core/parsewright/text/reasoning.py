@@ -35,7 +35,9 @@ _OPENS_WITH_DATA = re.compile(
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
 _AMID_SENTENCE = re.compile(r"(?<![.!?。])[ \t]\Z")
 # An indented line may be a block of text, such as a chat template.
-_RUNS_INTO = re.compile(r"\S.*[\w.!?。]")
+_RUNS_INTO = re.compile(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[\w.!?。)*])[\r\n]*+\Z")
+_ENDS_LINE = re.compile(r"[ \t\r]*+(?:\n(?!\r?\n)|\s*+\Z)")
+_OPENING_QUOTE = re.compile(r"""["'](?<!\w.)""")
 _SPACE = re.compile(r"\s*+")
 # A marker with a sentence on both sides is what the sentence speaks of.
 _SENTENCE_BEFORE = re.compile(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
@@ -79,9 +81,11 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
                 while reply.startswith(found[0], position):
                     position += len(found[0])
             start = position
+            nesting = _Nesting(reply, start, nesting.run_past if spans else None)
             if not known.pattern.search(reply, start):
                 break
-            nesting = _Nesting(reply, start)
+    if nesting.run_past:
+        raise _unclear(nesting.run_past, "the reply")
     return [*spans, _unframed(reply[:end], start, asks_for) if spans else (start, end)]
 
 
@@ -129,7 +133,9 @@ class _Ending:
 class _Nesting:
     """What is open at a point in the answer, so far as that shows without knowing its format."""
 
-    def __init__(self, reply: str, start: int) -> None:
+    def __init__(self, reply: str, start: int, run_past: re.Match[str] | None = None) -> None:
+        self.run_past = run_past
+        """A token that may have ended the reply, unless all so far turns out to be reasoning."""
         self._reply = reply
         self._start = start
         self._brackets = 0
@@ -165,20 +171,34 @@ class _Nesting:
         on_data_line = bool(before.strip() and _DATA_LINE.match(line))
         if marker.kind == "closer":
             is_amid_line = on_data_line and _AMID_SENTENCE.search(line[-2:]) is not None
-            return self._in_string or self._holds_closer() or is_amid_line
+            return self._in_string or self._holds_closer(found, is_amid_line=is_amid_line)
         is_open = bool(self._in_string or self._brackets or self._fenced or self._elements)
-        if marker.kind == "token" and on_data_line and not is_open and _RUNS_INTO.fullmatch(line):
-            reason = f"{excerpt(found[0])} may end the reply or be part of it"
-            raise AmbiguousReplyError(reason, offset=found.start())
+        may_end = marker.ends_turn or (marker.kind == "token" and on_data_line)
+        if may_end and not (is_open or self.run_past) and _RUNS_INTO.search(before):
+            self.run_past = found
         self._openers_in_data += (is_open or on_data_line) and marker.kind == "opener"
         return is_open or on_data_line
 
-    def _holds_closer(self) -> bool:
+    def _holds_closer(self, found: re.Match[str], *, is_amid_line: bool) -> bool:
+        reply, start = self._reply, self._start
         if self._openers_in_data:
             self._openers_in_data -= 1
             return True
-        # Reasoning may leave anything open, but it does not begin as data does.
-        return bool(self._brackets and _OPENS_WITH_DATA.match(self._reply, self._start))
+        # Reasoning may leave anything open, but it seldom begins as data with strings does.
+        if self._brackets and _OPENS_WITH_DATA.match(reply, start):
+            is_sure = _OPENING_QUOTE.search(reply, start, min(start + 200, found.start()))
+        elif is_amid_line:
+            is_sure = _ENDS_LINE.match(reply, found.end())
+        else:
+            return False
+        if not is_sure:
+            raise _unclear(found, "the reasoning")
+        return True
+
+
+def _unclear(marker: re.Match[str], ended: str) -> AmbiguousReplyError:
+    reason = f"{excerpt(marker[0])} may end {ended} or be part of the answer"
+    return AmbiguousReplyError(reason, offset=marker.start())
 
 
 def _end_of_reasoning(reply: str, opener: re.Match[str]) -> int:

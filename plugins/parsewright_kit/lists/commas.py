@@ -42,7 +42,9 @@ _ONE_NUMBER = re.compile(r"\A\d\d?,\d{3}\Z|[$€£¥]\d{1,3},\d{3}(?!\d)|\d,000(
 _DAY_AND_YEAR = WordPattern(r"[:months:]\.? \d\d?, \d{4}\b")
 _COMPOUND = WordPattern("[:compounds:]")
 _CONJUNCTION = WordPattern("[:and or:]|&")
-_ENDS_IN_CONJUNCTION = LowerCasePattern(r"(?:\A(?=...)| (?=..|&))(?:[:and or:]|&)\Z")
+_ENDS_IN_CONJUNCTION = LowerCasePattern(
+    r"(?:\A(?=...)| (?=..|&))(?:[:and or:]|&)(?: (?=..)[:articles:])?\Z"
+)
 _ET_CETERA = WordPattern(r"(?<=.)[:et_cetera:]")
 
 

@@ -38,7 +38,7 @@ _SPOKEN = LowerCasePattern(
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, frozen=True)
 class Label:
     opens_line: bool
     weight: int = ANSWER

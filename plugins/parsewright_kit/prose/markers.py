@@ -157,7 +157,7 @@ def _wordless(passage: Passage, start: int) -> Marker | None:
         return None
     kind = found.lastgroup or ""
     if kind == "closing_a":
-        return Marker(Label(opens_line=True), TOPIC, start + 1, *found.span(kind))
+        return Marker(Label(opens_line=True, weight=TOPIC), TOPIC, start + 1, *found.span(kind))
     opens_line = judge_sign(lead_before(passage.text, passage.start, start))
     if opens_line is None:
         return None

@@ -12,6 +12,9 @@ def _harmony(*headers: str) -> list[tuple[str, str]]:
     return [(header, end) for header in headers for end in ("<|end|>", "<|call|>", _HEADER)]
 
 
+_CHATML_ENDS = ["<|im_end|>", "<|endoftext|>"]
+_GEMMA_ENDS = ["<end_of_turn>", "<eos>", "<turn|>"]
+_LLAMA_ENDS = ["<|eot_id|>", "<|eot|>", "<|end_of_text|>", "</s>"]
 _HEADER = "<|channel|>*<|message|>"
 
 FAMILIES = [
@@ -24,6 +27,7 @@ FAMILIES = [
         "Harmony",
         _harmony("<|channel|>analysis<|message|>", "<|channel|>commentary<|message|>"),
         tokens=["<|start|>assistant", _HEADER, "<|end|>", "<|return|>", "<|call|>"],
+        ends=["<|return|>"],
         preambles=[("analysis", "assistantfinal")],
     ),
     ModelFamily(
@@ -31,8 +35,13 @@ FAMILIES = [
         _harmony("<|channel|>*to=*<|message|>", "<|start|>assistant to=*<|message|>"),
         unless_asked_for="tool_call",
     ),
-    ModelFamily("ChatML", tokens=["<|im_start|>assistant", "<|im_end|>", "<|endoftext|>"]),
-    ModelFamily("Apertus", [("<|inner_prefix|>", "<|inner_suffix|>")], ["<|assistant_end|>"]),
+    ModelFamily("ChatML", tokens=["<|im_start|>assistant", *_CHATML_ENDS], ends=_CHATML_ENDS),
+    ModelFamily(
+        "Apertus",
+        [("<|inner_prefix|>", "<|inner_suffix|>")],
+        ["<|assistant_end|>"],
+        ends=["<|assistant_end|>"],
+    ),
     ModelFamily(
         "Apriel",
         [("[BEGIN REASONING]", "[BEGIN FINAL RESPONSE]")],
@@ -46,12 +55,11 @@ FAMILIES = [
             *("<|START_RESPONSE|>", "<|END_RESPONSE|>", "<|START_TEXT|>", "<|END_TEXT|>"),
             "<|END_OF_TURN_TOKEN|>",
         ],
+        ends=["<|END_OF_TURN_TOKEN|>"],
     ),
-    ModelFamily("DeepSeek", tokens=["<｜end▁of▁sentence｜>"]),
+    ModelFamily("DeepSeek", tokens=["<｜end▁of▁sentence｜>"], ends=["<｜end▁of▁sentence｜>"]),
     ModelFamily("ERNIE", _tags("ernie:think")),
-    ModelFamily(
-        "Gemma", [("<|channel>thought", "<channel|>")], ["<end_of_turn>", "<eos>", "<turn|>"]
-    ),
+    ModelFamily("Gemma", [("<|channel>thought", "<channel|>")], _GEMMA_ENDS, ends=_GEMMA_ENDS),
     ModelFamily("GLM", tokens=["<|user|>", "<|observation|>"]),
     ModelFamily(
         "Granite",
@@ -68,12 +76,10 @@ FAMILIES = [
     ),
     ModelFamily(
         "Llama",
-        tokens=[
-            *("<|eot_id|>", "<|eom_id|>", "<|eot|>", "<|end_of_text|>", "</s>"),
-            "<|start_header_id|>assistant<|end_header_id|>",
-        ],
+        tokens=["<|start_header_id|>assistant<|end_header_id|>", "<|eom_id|>", *_LLAMA_ENDS],
+        ends=_LLAMA_ENDS,
     ),
     ModelFamily("MiniMax", _tags("mm:think")),
     ModelFamily("Mistral", [("[THINK]", "[/THINK]")]),
-    ModelFamily("Seed", _tags("seed:think"), tokens=["<seed:eos>"]),
+    ModelFamily("Seed", _tags("seed:think"), tokens=["<seed:eos>"], ends=["<seed:eos>"]),
 ]
