@@ -5,6 +5,7 @@ A reply may be in any language, so reading uses every table. Writing uses the pa
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +34,7 @@ DEFAULT = "en"
 NOT_IN_WORD = "(?![a-z ](?<=[a-z].))"
 """One look that spares a search all its branches inside a word and at the space after it."""
 
+_METHODS = ("match", "fullmatch", "search", "finditer", "split", "sub")
 _ROLE = re.compile(r"\[:([a-z_. ]+):\]")
 
 
@@ -129,6 +131,9 @@ def _backwards(form: str, roles: str) -> re.Pattern[str]:
 class LazyPattern:
     """A regular expression that is compiled when one of its methods is first used."""
 
+    # Python finds a slot several times as quickly as what is added to an instance later.
+    __slots__ = ("__dict__", *_METHODS)
+
     match: Callable[..., re.Match[str] | None]
     fullmatch: Callable[..., re.Match[str] | None]
     search: Callable[..., re.Match[str] | None]
@@ -150,7 +155,7 @@ class LazyPattern:
         if name.startswith("_"):
             raise AttributeError(name)
         compiled = self._compiled = self._compiled or re.compile(self._expanded())
-        vars(self)[name] = member = getattr(compiled, name)
+        setattr(self, name, member := getattr(compiled, name))
         return member
 
     def _expanded(self) -> str:
@@ -175,6 +180,9 @@ class WordPattern(LazyPattern):
 
     def _forget(self) -> None:
         self.__dict__ = {"_source": self._source, "_code": self._code, "_compiled": None}
+        for name in _METHODS:
+            with suppress(AttributeError):
+                delattr(self, name)
 
 
 class LowerCasePattern(WordPattern):

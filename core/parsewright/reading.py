@@ -50,36 +50,36 @@ class AnswerParser[T](BaseOutputParser[T]):
 
     def parse(self, text: Any) -> T:
         if type(text) is str and len(text) <= MAX_REPLY_LENGTH:
-            return (self.shortcut(text) or self._read_quickly(text))[0]
+            return (self.shortcut(text) or _read_quickly(self, text))[0]
         return AnswerParser.parse_noting_mends(self, text)[0]
 
     def parse_noting_mends(self, reply: Any) -> tuple[T, bool]:
         text = self._text_of(reply)
-        return (len(text) <= MAX_REPLY_LENGTH and self.shortcut(text)) or self._read_quickly(text)
+        return (len(text) <= MAX_REPLY_LENGTH and self.shortcut(text)) or _read_quickly(self, text)
 
     def explain(self, reply: Any, prompt: Any = None) -> Explanation[T]:
         answer = self._answer_class.of(self._text_of(reply), self, explaining=True)
-        return answer.placed(self._read(answer))
-
-    def _read_quickly(self, text: str) -> tuple[T, bool]:
-        answer = self._answer_class.of(text, self)
         try:
-            if len(answer.text) < len(text) and (quick := self.shortcut(answer.text)):
-                return quick
-        except OutputParserException as error:
-            error.within(text, answer.start)
-            raise
-        found = self._read(answer)
-        return found.value, bool(found.mends)
+            return answer.placed(self.read(answer))
+        except (OutputParserException, RecursionError) as error:
+            raise _placed(error, answer) from error.__cause__
 
-    def _read(self, answer: Answer) -> Explanation[T]:
-        try:
-            return self.read(answer)
-        except OutputParserException as error:
-            error.within(answer.reply, answer.start)
-            raise
-        except RecursionError:
-            raise nested_too_deeply().within(answer.reply) from None
+
+def _read_quickly[T](parser: AnswerParser[T], text: str) -> tuple[T, bool]:
+    answer = parser._answer_class.of(text, parser)
+    try:
+        if len(answer.text) < len(text) and (quick := parser.shortcut(answer.text)):
+            return quick
+        found = parser.read(answer)
+    except (OutputParserException, RecursionError) as error:
+        raise _placed(error, answer) from error.__cause__
+    return found.value, bool(found.mends)
+
+
+def _placed(error: OutputParserException | RecursionError, answer: Answer) -> OutputParserException:
+    if isinstance(error, RecursionError):
+        return nested_too_deeply().within(answer.reply)
+    return error.within(answer.reply, answer.start)
 
 
 def _distance(cls: type, name: str) -> int:

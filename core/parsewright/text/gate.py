@@ -62,7 +62,7 @@ class ReasoningGate:
         if not self._reasoning:
             yield text[position : end + self._shown]
         self.is_busy = bool(self._held or self._reasoning or self._opening is not None)
-        self.needs_care = _always if self.is_busy else self._markers.may_begin
+        self.needs_care = _always if self.is_busy else self._markers.may_begin.search
 
     def _opens_preamble(self, text: str) -> bool:
         opening = text.lstrip()

@@ -1,11 +1,12 @@
 """Every model family's markers, as one search."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from parsewright.language import LazyPattern
 from parsewright.manager import from_plugins
 from parsewright.models import ModelFamily, model_families
 
@@ -43,30 +44,29 @@ class Markers:
         self.frames = [pair for family in self._families for pair in family.frames]
         self._known: dict[str, Marker] = {}
 
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return re.compile(self.source)
-
-    @cached_property
-    def padding(self) -> re.Pattern[str]:
+        self.pattern = LazyPattern(self.source)
+        self.padding = LazyPattern(self._padding)
         """A run of tokens, among them any that no family lists, such as <pad>."""
-        token = rf"(?!{any_of(self._not_tokens)})(?:{self.source}|<[^\s<>/]{{1,40}}+>)"
-        return re.compile(rf"(?:\s++|{token})*+")
-
-    @cached_property
-    def may_begin(self) -> Callable[[str], object]:
-        """Finds the first two characters of any marker, or the first at the end of a text."""
-        pairs = [pieces[:2] for pieces in self._pieces.values()]
-        return re.compile(any_of([*pairs, *([first, r"\Z"] for first, _ in pairs)])).search
-
-    @cached_property
-    def by_initial(self) -> dict[str, re.Pattern[str]]:
+        self.may_begin = LazyPattern(self._first_pairs)
+        """The first two characters of any marker, or the first at the end of a text."""
+        self.by_initial = [(each, LazyPattern(partial(self._from, each))) for each in self.initials]
         """A search for one plain first character is several times as quick as for a set."""
-        pieces = self._pieces.items()
-        return {
-            initial: re.compile(any_of(rest for marker, rest in pieces if marker[0] == initial))
-            for initial in self.initials
-        }
+
+        parts = [marker.lower().split("*") for marker in order]
+        self._beginnings = {each[0][:end] for each in parts for end in range(1, len(each[0]))}
+        self._gapped = {(each[0], each[-1]) for each in parts if len(each) > 1}
+        self._initial = LazyPattern(any_of([re.escape(each)] for each in self.initials))
+
+    def _padding(self) -> str:
+        token = rf"(?!{any_of(self._not_tokens)})(?:{self.source}|<[^\s<>/]{{1,40}}+>)"
+        return rf"(?:\s++|{token})*+"
+
+    def _first_pairs(self) -> str:
+        pairs = [pieces[:2] for pieces in self._pieces.values()]
+        return any_of([*pairs, *([first, r"\Z"] for first, _ in pairs)])
+
+    def _from(self, initial: str) -> str:
+        return any_of(pieces for marker, pieces in self._pieces.items() if marker[0] == initial)
 
     def meaning(self, text: str) -> Marker:
         """What a match of `pattern` is."""
@@ -96,20 +96,12 @@ class Markers:
 
     def unfinished_at(self, text: str, start: int) -> int:
         """Where the end of a text may be the beginning of a marker, or else its length."""
-        beginnings, gapped, initial = self._beginnings
-        for found in initial.finditer(text, max(start, len(text) - 3 * _LONGEST_GAP)):
+        for found in self._initial.finditer(text, max(start, len(text) - 3 * _LONGEST_GAP)):
             rest = text[found.start() :].lower()
-            is_open = any(rest.startswith(head) and tail not in rest for head, tail in gapped)
-            if rest in beginnings or (is_open and "\n" not in rest):
+            is_open = any(rest.startswith(head) and tail not in rest for head, tail in self._gapped)
+            if rest in self._beginnings or (is_open and "\n" not in rest):
                 return found.start()
         return len(text)
-
-    @cached_property
-    def _beginnings(self) -> tuple[set[str], set[tuple[str, str]], re.Pattern[str]]:
-        parts = [marker.lower().split("*") for marker in self._pieces]
-        beginnings = {each[0][:end] for each in parts for end in range(1, len(each[0]))}
-        gapped = {(each[0], each[-1]) for each in parts if len(each) > 1}
-        return beginnings, gapped, re.compile(any_of([re.escape(each)] for each in self.initials))
 
     def _written_as(self, text: str) -> str:
         shapes = self._pieces.items()
@@ -142,8 +134,8 @@ def has_marker(text: str) -> bool:
     A byte order mark at its start counts as one.
     """
     known = markers()
-    for initial in known.initials:
-        if initial in text and known.by_initial[initial].search(text, text.find(initial)):
+    for initial, pattern in known.by_initial:
+        if initial in text and pattern.search(text, text.find(initial)):
             return True
     return text.lstrip().startswith(known.openings)
 

@@ -4,12 +4,12 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import partial
 from typing import Any, Final
 
 from parsewright import AmbiguousReplyError, OutputParserException
 from parsewright.errors import excerpt
-from parsewright.language import WordPattern, lowered, phrases
+from parsewright.language import LazyPattern, WordPattern, lowered, phrases
 from parsewright.manager import from_plugins
 from parsewright.phrases import is_spaced
 from parsewright.text import has_marker, unwrap
@@ -76,13 +76,14 @@ class Options(Spelling):
         for index, name in enumerate(self.names):
             if self._exact.setdefault(name, index) == index:
                 self._folded.setdefault(fold(name), set()).add(index)
-        self._spellings = [*self._exact]
+        spellings = [*self._exact]
         taken = set(self._folded)
         for name, index in [*synonyms, *described]:
             if name and fold(name) not in taken:
                 self._folded.setdefault(fold(name), set()).add(index)
-                self._spellings.append(name)
-        self.longest = _DECORATION + 2 * max(map(len, self._spellings), default=0)
+                spellings.append(name)
+        self.longest = _DECORATION + 2 * max(map(len, spellings), default=0)
+        self._pattern = LazyPattern(partial(_any_name, spellings))
         self.is_worked_out = all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in self.names)
         self._numbers = Numbers(integer=all("." not in name for name in self.names))
 
@@ -95,7 +96,6 @@ class Options(Spelling):
     def is_complete(self, text: str) -> bool:
         return text in self._exact and sum(name.startswith(text) for name in self._exact) == 1
 
-    @cached_property
     def bare_replies(self) -> dict[str, tuple[int, bool]]:
         """The usual replies, each with its option and whether it needs a mend."""
         replies = (
@@ -160,7 +160,7 @@ class Options(Spelling):
         name, around = text[start:end], text[start - 1 : start] + text[end : end + 1]
         is_letter = end - start == 1 and is_spaced(name)
         if is_letter and around in _BRACKETS and (index := self._find(name)) is not None:
-            return Mention(start - 1, end + 1, index, is_heading=True)
+            return Mention(start - 1, end + 1, index, None, True)
         before, after = text[max(0, start - 12) : start], text[end : end + 40]
         # Inside a sentence, a letter in another case is a word or a variable.
         if is_letter and name not in self._exact and _is_among_words(before, after):
@@ -175,17 +175,15 @@ class Options(Spelling):
         is_word = len(name) == 2 and name.islower() and name.upper() in self._exact
         return None if is_word and name not in phrases("no") else Mention(start, end, index)
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        tree: dict[str, Any] = {}
-        for name in {
-            unicodedata.normalize(form, name) for name in self._spellings for form in _FORMS
-        }:
-            node = tree
-            for step in [*_STEP.findall(_GAP.join(map(lowered, _WORD_BREAK.split(name)))), ""]:
-                node = node.setdefault(step, {})
-        # A search for what precedes a word skips the letters, as a look behind cannot.
-        return re.compile(f"[^a-z]{_branches(tree)}(?![a-z](?<=[a-z].))")
+
+def _any_name(spellings: list[str]) -> str:
+    tree: dict[str, Any] = {}
+    for name in {unicodedata.normalize(form, name) for name in spellings for form in _FORMS}:
+        node = tree
+        for step in [*_STEP.findall(_GAP.join(map(lowered, _WORD_BREAK.split(name)))), ""]:
+            node = node.setdefault(step, {})
+    # A search for what precedes a word skips the letters, as a look behind cannot.
+    return f"[^a-z]{_branches(tree)}(?![a-z](?<=[a-z].))"
 
 
 def _branches(tree: dict[str, Any]) -> str:

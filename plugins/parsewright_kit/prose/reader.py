@@ -1,7 +1,6 @@
 """Finds the slot in which a short answer stands, and reads only that."""
 
 import re
-from functools import partial
 from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
@@ -38,19 +37,20 @@ def read_short_answer(
         answer.require_ending()
     if len(text) <= spelling.longest and (found := _exact(text, spelling)):
         return _explained(found, start, end, _RESPELT if found.is_faint else "")
-    if "{" in text or text[:1] == '"':
+    if "{" in text or text.startswith('"'):
         if (inner := text_in_json(answer, text, label)) is not NOTHING:
             return _in_json(inner, spelling, language, (start, end))
         if answer.ending != "stopped" and is_cut_in_box(text):
             raise TruncatedReplyError("the reply ends inside a box", partial=text, offset=end)
     landmarks = landmarks_for(label)
     hits = landmarks.search.hits(answer.text)
+    passage = Passage(answer.text, start, end, spelling, language, landmarks, hits)
     try:
-        found = _own_answer(
-            Passage(answer.text, start, end, spelling, language, landmarks, hits), answer
-        )
+        found = _before_question(passage, answer) or _answer_in(passage, answer)
     except Objection as objection:
         raise objection.as_error(answer.text, spelling.expected) from None
+    if found is None:
+        raise answer.lacks(spelling.expected)
     spelling.confirm(found, answer.text)
     if not (answer.explaining or found.error):
         return Explanation(found.value, (found.start, found.end), _ANY_MEND)
@@ -84,30 +84,33 @@ def _explained(found: Mention, start: int, end: int, mend: str) -> Explanation[A
     return Explanation(found.value, (start, end), [Mend(mend, start)] if mend else [])
 
 
-def _own_answer(passage: Passage, answer: Answer) -> Mention:
+def _before_question(passage: Passage, answer: Answer) -> Mention | None:
     """After its answer, a model may run on with a question of its own."""
-    if question := _next_question(passage):
-        own = passage.part(passage.start, question.start())
-        if found := _strongest(own, answer):
-            return _as_it_stands(found, own, answer)
-    if found := _strongest(passage, answer):
-        return _as_it_stands(found, passage, answer)
-    raise answer.lacks(passage.spelling.expected)
-
-
-def _next_question(passage: Passage) -> re.Match[str] | None:
     questions, start = passage.landmarks.questions, passage.start
     for opener, place, _ in passage.hits:
         if opener in questions:
             line, start = passage.text.rfind("\n", start, place), place
-            if line >= 0 and (question := _NEXT_QUESTION.match(passage.text, line, passage.end)):
-                return question
+            if line >= 0 and _NEXT_QUESTION.match(passage.text, line, passage.end):
+                return _answer_in(passage.part(passage.start, line), answer)
     return None
 
 
-def _strongest(passage: Passage, answer: Answer) -> Mention | None:
-    """The slots, in their order of strength. A reply that is only the value has no marker."""
-    found = read_marked(passage) or _whole(passage)
+def _answer_in(passage: Passage, answer: Answer) -> Mention | None:
+    """The value in the strongest slot, once the rest of the passage has been said."""
+    found, end = read_marked(passage) or _without_marker(passage, answer), passage.end
+    if not found or end - found.end < 2 or _NO_MORE_WORDS.fullmatch(passage.text, found.end, end):
+        return found
+    if passage.has_any(passage.landmarks.second_thoughts):
+        found = unless_taken_back(
+            found, passage, lambda rest: read_marked(rest) or _without_marker(rest, answer)
+        )
+    if not passage.landmarks.is_own:
+        check_closing(found, passage)
+    return found
+
+
+def _without_marker(passage: Passage, answer: Answer) -> Mention | None:
+    found = _whole(passage)
     if found or passage.landmarks.is_own or _cannot_answer(passage):
         return found
     return read_unmarked(passage, answer)
@@ -130,16 +133,3 @@ def _whole(passage: Passage) -> Mention | None:
         and _LABELLED_ASIDE.fullmatch(sentences[0].text)
     )
     return sentences[0].mentions[0] if sentences[0].is_only_value or is_labelled else None
-
-
-def _as_it_stands(found: Mention, passage: Passage, answer: Answer) -> Mention:
-    """The answer once the rest of the reply has been said."""
-    if passage.end - found.end < 2 or _NO_MORE_WORDS.fullmatch(
-        passage.text, found.end, passage.end
-    ):
-        return found
-    if passage.has_any(passage.landmarks.second_thoughts):
-        found = unless_taken_back(found, passage, partial(_strongest, answer=answer))
-    if not passage.landmarks.is_own:
-        check_closing(found, passage)
-    return found

@@ -17,7 +17,7 @@ from pydantic import (
 from parsewright import AnswerParser, Explanation, SpecError, hookimpl
 from parsewright.errors import excerpt
 from parsewright.text import Answer
-from parsewright_kit.prose import Options, ShortAnswerParser, yes_or_no
+from parsewright_kit.prose import Options, ShortAnswerParser, read_short_answer, yes_or_no
 
 # A longer reply is not worth hashing, and `read` gives the same value.
 _LONGEST_BARE_REPLY = 100
@@ -34,11 +34,11 @@ class _ChoiceParser[T = Any](ShortAnswerParser[T]):
     @cached_property
     def _bare_replies(self) -> dict[str, tuple[Any, bool]]:
         assert isinstance(self.spelling, Options)
-        replies = self.spelling.bare_replies.items()
+        replies = self.spelling.bare_replies().items()
         return {reply: (self.results[index], is_mended) for reply, (index, is_mended) in replies}
 
     def read(self, answer: Answer) -> Explanation[Any]:
-        found: Explanation[Any] = super().read(answer)
+        found = read_short_answer(answer, self.spelling, self.language, self._label)
         found.value = self.results[found.value]
         return found
 

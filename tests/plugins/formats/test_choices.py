@@ -353,7 +353,7 @@ NAMES = st.text("aAbB -_.1<>是\ufeff", min_size=1, max_size=4).filter(str.strip
 @given(st.lists(NAMES, min_size=1, max_size=4))
 def test_the_shortcut_agrees_with_explain(values):
     for parser in (EnumOutputParser(values=values), BooleanOutputParser()):
-        for text in parser.spelling.bare_replies:
+        for text in parser.spelling.bare_replies():
             found = parser.explain(text)
             assert parser.shortcut(text) == (found.value, bool(found.mends))
 
