@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 from itertools import islice
 
 from parsewright.language import WordPattern, ends_with
 from parsewright.text import retractions
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
+from parsewright_kit.prose.spelling import Mention, Objection, agreed, all_agree
 from parsewright_kit.prose.unmarked import asserted_in, without_talk
 
 _LONGEST_CLOSING = 200
@@ -76,19 +75,17 @@ def check_closing(found: Mention, passage: Passage) -> None:
         return
     if _reverses(found, passage, later.end()):
         raise Objection(found, reason="the reply then concludes that it is not so")
-    start = max(later.end(), passage.end - _LONGEST_CLOSING)
     is_qualified = spelling.is_worked_out and _QUALIFIED.match(text, found.end)
-    if spelling.is_worked_out:
-        is_open = bool(is_qualified or _CONTRAST.match(text, later.end()))
-    else:
-        mentions = spelling.mentions(text, start, passage.end, passage.language)
-        is_open = not all(map(partial(agree, found), mentions))
-    if not is_open:
+    if spelling.is_worked_out and not (is_qualified or _CONTRAST.match(text, later.end())):
         return
-    sentences = without_talk(passage.part(start, passage.end).sentences()[start > later.end() :])
+    ending = passage.part(max(later.end(), passage.end - _LONGEST_CLOSING), passage.end)
+    if all_agree(found, ending.mentions()):
+        return
+    sentences = without_talk(ending.sentences()[ending.start > later.end() :])
     # A labelled line, such as "Runner-up: B", speaks of something else.
-    is_sentence = sentences and not sentences[-1].has_colon
-    if not (is_sentence and (closing := asserted_in(passage, sentences[-1]))):
+    if not sentences or sentences[-1].has_colon or all_agree(found, sentences[-1].mentions):
+        return
+    if not (closing := asserted_in(passage, sentences[-1])):
         return
     last = sentences[-1].text
     is_concluded = _CONCLUDER.search(last) or (is_qualified and _NAMES_ANSWER.search(last))

@@ -20,22 +20,7 @@ _ONE_LINE = re.compile(r'[*: \r\n`"$\\\]]*+[^\n]*+[*: \r\n`"$\\\]]*+')
 
 
 def read_marked(passage: Passage) -> Mention | None:
-    chosen, wordy = _outranking(passage)
-    for marker in wordy:
-        if _gives_other_verdict(marker, chosen, passage):
-            reason = f"expected {passage.spelling.expected}, found {excerpt(marker.content)}"
-            raise OutputParserException(reason, offset=marker.slot_start)
-    if not chosen:
-        return None
-    if isinstance(last := chosen[0].content, Mention) and len(chosen) == 1:
-        return last
-    if isinstance(last, Objection):
-        raise last
-    return agreed([each.content for each in chosen[::-1] if isinstance(each.content, Mention)])
-
-
-def _outranking(passage: Passage) -> tuple[list[Marker], list[Marker]]:
-    """From the last: those that count, and those with only words. The outranked go unread."""
+    """Markers are read from the last, and those that are outranked go unread."""
     chosen: list[Marker] = []
     wordy: list[Marker] = []
     seen: set[str] = set()
@@ -66,7 +51,20 @@ def _outranking(passage: Passage) -> tuple[list[Marker], list[Marker]]:
             chosen.append(marker)
         if least == FINAL and not _may_have_final(passage, unread, end):
             break
-    return chosen, wordy
+    if len(chosen) == 1 and not wordy and type(only := chosen[0].content) is Mention:
+        return only
+    return _verdict(chosen, wordy, passage)
+
+
+def _verdict(chosen: list[Marker], wordy: list[Marker], passage: Passage) -> Mention | None:
+    """Of the markers that count, and those with only words. Each list has the last first."""
+    for marker in wordy:
+        if _gives_other_verdict(marker, chosen, passage):
+            reason = f"expected {passage.spelling.expected}, found {excerpt(marker.content)}"
+            raise OutputParserException(reason, offset=marker.slot_start)
+    if chosen and isinstance(objection := chosen[0].content, Objection):
+        raise objection
+    return agreed([each.content for each in chosen[::-1] if isinstance(each.content, Mention)])
 
 
 def _may_have_final(passage: Passage, hits: list[Hit], end: int) -> bool:

@@ -7,7 +7,7 @@ from parsewright_kit.prose.assertions import Judge
 from parsewright_kit.prose.markers import Marker
 from parsewright_kit.prose.passage import Passage
 from parsewright_kit.prose.sentences import VALUE, Sentence, sentences_in
-from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
+from parsewright_kit.prose.spelling import Mention, Objection, agreed, all_agree
 
 LONGEST_VERDICT = 3
 """More words than this after a label are a sentence, rather than a value that we lack."""
@@ -103,7 +103,7 @@ def _fills_slot(mentions: list[Mention], text: str, start: int, end: int) -> boo
     return (
         not text[start : first.start].strip(_BEFORE_VALUE)
         and follows.fullmatch(text, first.end, end) is not None
-        and (len(mentions) == 1 or all(agree(first, other) for other in mentions))
+        and (len(mentions) == 1 or all_agree(first, mentions))
     )
 
 

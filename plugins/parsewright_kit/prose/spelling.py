@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, ClassVar
 
 from parsewright import AmbiguousReplyError, OutputParserException
@@ -40,6 +41,10 @@ class Objection(Exception):
 
 def agree(first: Mention, second: Mention) -> bool:
     return first is second or not (first.error or second.error or first.value != second.value)
+
+
+def all_agree(first: Mention, others: list[Mention]) -> bool:
+    return not others or all(map(agree, repeat(first), others))
 
 
 def agreed(mentions: list[Mention]) -> Mention | None:

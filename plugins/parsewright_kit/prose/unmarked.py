@@ -80,7 +80,8 @@ def _edges(passage: Passage) -> list[Sentence]:
     if end - start <= 2 * _EDGE:
         return passage.sentences() if passage.mentions() else []
     head, tail = passage.part(start, start + _EDGE), passage.part(end - _EDGE, end)
-    return head.sentences()[:-1] + tail.sentences()[1:]
+    has_value = head.mentions() or tail.mentions()
+    return head.sentences()[:-1] + tail.sentences()[1:] if has_value else []
 
 
 def without_talk(sentences: list[Sentence]) -> list[Sentence]:
