@@ -58,7 +58,7 @@ def lead_before(text: str, start: int, place: int) -> str:
     first = place - _REACH if place - start > _REACH else start
     line = text.rfind("\n", first, place) + 1 or first
     if place - line < LONGEST_OPENING:
-        return "\n" + text[line:place]
+        return text[line - 1 : place] if line > first else "\n" + text[line:place]
     stop = text.rfind(". ", line, place) + 1 or text.rfind("。", line, place) + 1
     return text[stop or line : place]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import filterfalse
 
 from parsewright.language import WordPattern, phrases
@@ -11,7 +12,6 @@ from parsewright_kit.prose.labels import NAME_PARTS
 from parsewright_kit.prose.search import WordSearch, beginnings
 
 _SIGNS = ("\\boxed", "\\fbox", "[[", "####", "\nA: ")
-_LABELS = ("answer verdicts scores", "overall", "final", "option_names", "topics")
 _AFTER_NAME = ">]】*_ \r\n(（\"':：=,"
 _AFTER_QUESTION = ":：*_ 0123456789０１２３４５６７８９"
 
@@ -25,6 +25,27 @@ _CONNECTOR = (
 )
 
 
+@dataclass(slots=True, frozen=True, eq=False)
+class Kind:
+    is_strong: bool = False
+    """It may begin a marker wherever it stands."""
+    is_weak: bool = False
+    """It may begin a marker, but is as a rule a mere word."""
+    is_weighty: bool = False
+    """It gives weight to a weak name after it."""
+    is_final: bool = False
+
+
+SIGN = Kind(is_strong=True)
+ANSWER_NAME = Kind(is_strong=True, is_weighty=True)
+_OVERALL = Kind(is_strong=True, is_weighty=True, is_final=True)
+_FINAL = Kind(is_weighty=True, is_final=True)
+OPTION_NAME = Kind(is_weak=True)
+_TOPIC = Kind(is_weak=True)
+QUESTION = Kind()
+SECOND_THOUGHT = Kind()
+
+
 class Landmarks:
     def __init__(self, label: str | None) -> None:
         """With a parser's own label, no other marker counts."""
@@ -33,31 +54,31 @@ class Landmarks:
             name, markers = "[:answer verdicts scores overall option_names topics:]", _markers()
         else:
             name = r"(?<![^\W_])" * label.isascii() + f"(?i:{re.escape(label)})"
-            markers = [(), [label], (), (), (), ()]
+            markers = {ANSWER_NAME: [label]}
         self.label = WordPattern(
             rf"(?<!</)({name}(?:|(?: ?+[:{NAME_PARTS}:]){{1,2}}+)){_CONNECTOR}"
         )
-        questions = _telling(beginnings("question"), _AFTER_QUESTION)
-        thoughts = beginnings("hesitations retractions denials")
-        self.search = WordSearch(*markers, questions, thoughts)
-
-        # The rest are sets of the search's openers.
-        self.signs, self.answers, overall, final, self.options, topics, *rest = self.search.groups
-        self.questions, self.second_thoughts = rest
-        self.strong = self.signs | self.answers | overall
-        self.weak = self.options | topics
-        """Names that are as a rule mere words."""
-        self.markers = self.strong | self.weak
-        self.final = final | overall
-        self.weighty = self.final | self.answers
-        """Words that give weight to a weak name after them."""
+        sought = {
+            **markers,
+            QUESTION: _telling(beginnings("question"), _AFTER_QUESTION),
+            SECOND_THOUGHT: beginnings("hesitations retractions denials"),
+        }
+        self.search = WordSearch(*sought.values())
+        self.kinds = [*map([*sought].__getitem__, self.search.groups)]
+        """That of each of the search's openers."""
 
 
-def _markers() -> list[Iterable[str]]:
-    answers, overall, final, options, topics = map(beginnings, _LABELS)
+def _markers() -> dict[Kind, Iterable[str]]:
     glued = {each[0] for each in phrases(f"copulas topic_marks {NAME_PARTS}")}
     connectors = {*_AFTER_NAME, *filterfalse(is_spaced, glued)}
-    return [_SIGNS, answers, overall, final, _telling(options, connectors), topics]
+    return {
+        SIGN: _SIGNS,
+        ANSWER_NAME: beginnings("answer verdicts scores"),
+        _OVERALL: beginnings("overall"),
+        _FINAL: beginnings("final"),
+        OPTION_NAME: _telling(beginnings("option_names"), connectors),
+        _TOPIC: beginnings("topics"),
+    }
 
 
 def _telling(words: Iterable[str], followers: Iterable[str]) -> list[str]:

@@ -9,7 +9,6 @@ from parsewright.text import retractions
 from parsewright_kit.prose.labels import ANSWER, FINAL, TOPIC
 from parsewright_kit.prose.markers import Marker, last_marker
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.search import Hit
 from parsewright_kit.prose.slots import LONGEST_VERDICT, narrow, read_slot
 from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 
@@ -25,9 +24,9 @@ def read_marked(passage: Passage) -> Mention | None:
     wordy: list[Marker] = []
     seen: set[str] = set()
     last, least, must_open_line = None, TOPIC, False
-    unread, end = passage.hits.copy(), passage.end
+    unread, end = len(passage.hits), passage.end
     while unread and (marker := last_marker(passage, unread, end, least, must_open_line)):
-        end = marker.start
+        unread, end = marker.hits_before, marker.start
         if marker.weight == TOPIC and _is_working(passage, marker):
             continue
         if marker.slot_end - marker.slot_start > passage.spelling.longest:
@@ -67,10 +66,10 @@ def _verdict(chosen: list[Marker], wordy: list[Marker], passage: Passage) -> Men
     return agreed([each.content for each in chosen[::-1] if isinstance(each.content, Mention)])
 
 
-def _may_have_final(passage: Passage, hits: list[Hit], end: int) -> bool:
-    final = passage.landmarks.final
+def _may_have_final(passage: Passage, unread: int, end: int) -> bool:
+    kinds, earlier = passage.landmarks.kinds, map(passage.hits.__getitem__, range(unread)[::-1])
     return passage.landmarks.is_own or any(
-        hit[0] in final and hit[1] < end for hit in reversed(hits)
+        kinds[opener].is_final and place < end for opener, place, _ in earlier
     )
 
 

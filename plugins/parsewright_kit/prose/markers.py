@@ -14,8 +14,8 @@ from parsewright_kit.prose.labels import (
     judge_sign,
     lead_before,
 )
+from parsewright_kit.prose.landmarks import ANSWER_NAME, OPTION_NAME, SIGN, Kind
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.search import Hit
 from parsewright_kit.prose.spelling import Mention, Objection
 
 _LONGEST_NAME = 28
@@ -51,59 +51,68 @@ class Marker:
     """Whether the slot ends where its span does. Otherwise it ends with its sentence."""
     content: Mention | Objection | str = ""
     """What its slot was found to hold: a value, an objection to one, or only words."""
+    hits_before: int = 0
 
 
 def last_marker(
-    passage: Passage, unread: list[Hit], end: int, least: int, must_open_line: bool
+    passage: Passage, unread: int, end: int, least: int, must_open_line: bool
 ) -> Marker | None:
-    """The last marker before `end` that is not outranked. It takes hits off `unread`."""
-    text, landmarks, opener = passage.text, passage.landmarks, -1
+    """The last marker before `end` that is not outranked, among the first `unread` hits."""
+    text, hits, kinds = passage.text, passage.hits, passage.landmarks.kinds
+    kind = SIGN
     while unread:
-        following = opener
-        opener, place, stop = unread.pop()
-        if opener in landmarks.weak:
+        unread -= 1
+        opener, place, stop = hits[unread]
+        kind, following = kinds[opener], kind
+        if kind.is_weak:
             # Such a name is a mere word unless it is in brackets, has a weighty word on either
             # side, may be the strongest label so far, or is a qualified option.
             if not (
                 text[place - 1] in "<[【_"
-                or following in landmarks.final
+                or following.is_final
                 or (
                     unread
-                    and unread[-1][0] in landmarks.weighty
-                    and place - unread[-1][1] < _LONGEST_NAME
+                    and kinds[hits[unread - 1][0]].is_weighty
+                    and place - hits[unread - 1][1] < _LONGEST_NAME
                 )
                 or (least == TOPIC and _may_be_topic(passage, place))
                 or (
-                    opener in landmarks.options
+                    kind is OPTION_NAME
                     and (not must_open_line or text[stop : stop + 1] in ">]】")
                     and _is_qualified(text, place)
                 )
             ):
                 continue
-        elif opener not in landmarks.strong:
+        elif not kind.is_strong:
             continue
         if place >= end or (must_open_line and not _is_near_line_start(text, place)):
             continue
-        if (marker := _marker_at(passage, opener, place, least)) is None:
+        if (marker := _marker_at(passage, kind, place, least)) is None:
             continue
-        if unread and marker.label.is_spoken and marker.start - unread[-1][1] < LONGEST_OPENING:
+        if (
+            unread
+            and marker.label.is_spoken
+            and marker.start - hits[unread - 1][1] < LONGEST_OPENING
+        ):
             marker = _with_outer(passage, marker, unread, least)
         if marker.weight >= least and (not must_open_line or marker.label.opens_line):
+            marker.hits_before = unread
             return marker
         end = marker.start
     return None
 
 
-def _with_outer(passage: Passage, inner: Marker, hits: list[Hit], least: int) -> Marker:
+def _with_outer(passage: Passage, inner: Marker, unread: int, least: int) -> Marker:
     """In "Final answer: The answer is B", the outer marker takes the inner one's slot."""
     before = passage.text[max(0, inner.start - LONGEST_OPENING) : inner.start].rstrip()
     if before.endswith((".", "。")) and not before.endswith(".."):
         return inner
     outer = None
     # The words of the inner label may be hits too.
-    for opener, place, _ in hits[:-5:-1]:
-        if 0 < inner.start - place < LONGEST_OPENING and opener in passage.landmarks.markers:
-            outer = _marker_at(passage, opener, place, least)
+    for opener, place, _ in passage.hits[max(0, unread - 4) : unread][::-1]:
+        kind = passage.landmarks.kinds[opener]
+        if 0 < inner.start - place < LONGEST_OPENING and (kind.is_strong or kind.is_weak):
+            outer = _marker_at(passage, kind, place, least)
             break
     if not outer or outer.is_closed:
         return inner
@@ -114,17 +123,17 @@ def _with_outer(passage: Passage, inner: Marker, hits: list[Hit], least: int) ->
     return outer
 
 
-def _marker_at(passage: Passage, opener: int, place: int, least: int) -> Marker | None:
+def _marker_at(passage: Passage, kind: Kind, place: int, least: int) -> Marker | None:
     text, last, landmarks = passage.text, passage.end, passage.landmarks
-    if opener in landmarks.signs:
+    if kind is SIGN:
         return _wordless(passage, place)
     if (found := landmarks.label.match(text, place, last)) is None:
         return None
-    kind, end = found.lastgroup, found.end()
-    if kind == "copula" and opener not in landmarks.answers and not _is_qualified(text, place):
+    form, end = found.lastgroup, found.end()
+    if form == "copula" and kind is not ANSWER_NAME and not _is_qualified(text, place):
         return None
     lead = lead_before(text, passage.start, place)
-    if (label := judge_label(lead, found[1], kind, landmarks.is_own, passage.language)) is None:
+    if (label := judge_label(lead, found[1], form, landmarks.is_own, passage.language)) is None:
         return None
     if label.may_be_remark and _is_remark(found, passage):
         return None
@@ -133,7 +142,7 @@ def _marker_at(passage: Passage, opener: int, place: int, least: int) -> Marker 
     if least == ANSWER and label.weight == FINAL:
         lowest = TOPIC if passage.spelling.is_worked_out else ANSWER
         marker.weight = max(label.weight_before_answer, lowest)
-    if kind == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
+    if form == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
         marker.slot_end, marker.is_closed = closing_tag, True
     return marker
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from string import ascii_letters
 
 from parsewright_kit.prose.assertions import Judge
-from parsewright_kit.prose.landmarks import Landmarks
+from parsewright_kit.prose.landmarks import Kind, Landmarks
 from parsewright_kit.prose.languages import languages_of
-from parsewright_kit.prose.search import OPENER, Hit
+from parsewright_kit.prose.search import Hit
 from parsewright_kit.prose.sentences import Sentence, sentences_in
 from parsewright_kit.prose.spelling import Mention, Spelling
 
@@ -33,8 +33,9 @@ class Passage:
         hits = [hit for hit in self.hits if start <= hit[1] < end]
         return Passage(self.text, start, end, self.spelling, self.language, self.landmarks, hits)
 
-    def has_any(self, openers: frozenset[int]) -> bool:
-        return not openers.isdisjoint(map(OPENER, self.hits))
+    def has_any(self, kind: Kind) -> bool:
+        kinds = self.landmarks.kinds
+        return kind in [kinds[hit[0]] for hit in self.hits]
 
     def mentions(self) -> list[Mention]:
         if self._mentions is None:

@@ -8,7 +8,7 @@ from parsewright.language import WordPattern
 from parsewright.text import Answer, unwrap
 from parsewright_kit.prose.afterwards import check_closing, unless_taken_back
 from parsewright_kit.prose.in_json import text_in_json
-from parsewright_kit.prose.landmarks import landmarks_for
+from parsewright_kit.prose.landmarks import QUESTION, SECOND_THOUGHT, landmarks_for
 from parsewright_kit.prose.marked import read_marked
 from parsewright_kit.prose.markers import is_cut_in_box
 from parsewright_kit.prose.passage import Passage
@@ -86,9 +86,9 @@ def _explained(found: Mention, start: int, end: int, mend: str) -> Explanation[A
 
 def _before_question(passage: Passage, answer: Answer) -> Mention | None:
     """After its answer, a model may run on with a question of its own."""
-    questions, start = passage.landmarks.questions, passage.start
+    kinds, start = passage.landmarks.kinds, passage.start
     for opener, place, _ in passage.hits:
-        if opener in questions:
+        if kinds[opener] is QUESTION:
             line, start = passage.text.rfind("\n", start, place), place
             if line >= 0 and _NEXT_QUESTION.match(passage.text, line, passage.end):
                 return _answer_in(passage.part(passage.start, line), answer)
@@ -100,7 +100,7 @@ def _answer_in(passage: Passage, answer: Answer) -> Mention | None:
     found, end = read_marked(passage) or _without_marker(passage, answer), passage.end
     if not found or end - found.end < 2 or _NO_MORE_WORDS.fullmatch(passage.text, found.end, end):
         return found
-    if passage.has_any(passage.landmarks.second_thoughts):
+    if passage.has_any(SECOND_THOUGHT):
         found = unless_taken_back(
             found, passage, lambda rest: read_marked(rest) or _without_marker(rest, answer)
         )

@@ -1,7 +1,6 @@
 """Finds the places where any of many phrases may begin, in one pass over a text."""
 
 from collections.abc import Iterable
-from operator import itemgetter
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -13,7 +12,6 @@ _LONGEST_OPENER = 10
 
 Hit = tuple[int, int, int]
 """An opener's number, its start and its end."""
-OPENER = itemgetter(0)
 
 
 class WordSearch:
@@ -21,11 +19,11 @@ class WordSearch:
 
     def __init__(self, *groups: Iterable[str]) -> None:
         openers: list[bytes] = []
-        self.groups = []
-        """The numbers of each group's openers."""
-        for beginnings in groups:
+        self.groups: list[int] = []
+        """The number of each opener's group."""
+        for number, beginnings in enumerate(groups):
             own = _openers(beginnings)
-            self.groups.append(frozenset(range(len(openers), len(openers) + len(own))))
+            self.groups += [number] * len(own)
             openers += own
         self._lengths = [len(each.decode()) for each in openers]
         automaton = BytesAhoCorasick(openers, implementation=Implementation.DFA)
