@@ -58,7 +58,7 @@ class AnswerParser[T](BaseOutputParser[T]):
         return (len(text) <= MAX_REPLY_LENGTH and self.shortcut(text)) or _read_quickly(self, text)
 
     def explain(self, reply: Any, prompt: Any = None) -> Explanation[T]:
-        answer = self._answer_class.of(self._text_of(reply), self, explaining=True)
+        answer = self._answer_class(self._text_of(reply), self, explaining=True)
         try:
             return answer.placed(self.read(answer))
         except (OutputParserException, RecursionError) as error:
@@ -66,7 +66,7 @@ class AnswerParser[T](BaseOutputParser[T]):
 
 
 def _read_quickly[T](parser: AnswerParser[T], text: str) -> tuple[T, bool]:
-    answer = parser._answer_class.of(text, parser)
+    answer = parser._answer_class(text, parser)
     try:
         if len(answer.text) < len(text) and (quick := parser.shortcut(answer.text)):
             return quick

@@ -116,7 +116,7 @@ class WrappingParser[T](BaseOutputParser[T]):
     def _steps(
         self, reply: Any, prompt: Any = None, *, explaining: bool = False
     ) -> Steps[Explanation[T]]:
-        answer = Request.of(read_reply(reply), self, explaining=explaining)
+        answer = Request(read_reply(reply), self, explaining=explaining)
         answer.prompt = prompt
         try:
             return answer.placed((yield from self.read(answer)))

@@ -1,7 +1,7 @@
 """A reply with its reasoning set aside."""
 
 from functools import cached_property
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, Protocol
 
 from parsewright.errors import OutputParserException, TruncatedReplyError, cut_by_provider, excerpt
 from parsewright.explanation import Explanation
@@ -22,26 +22,23 @@ class _Parser(Protocol):
 class Answer:
     """What a parser reads. `text[i]` stands at `reply[start + i]`."""
 
-    def __init__(self, reply: str, explaining: bool = False) -> None:
+    def __init__(self, reply: str, parser: _Parser | None = None, explaining: bool = False) -> None:
+        """For a parser, the size limit is checked and reasoning is set aside."""
         self.reply = self.text = reply
         self.start = 0
         self.ending: Ending = getattr(reply, "ending", "unknown")
         self.explaining = explaining
         """Whether every mend is wanted, with its place. Otherwise one may stand for all."""
-
-    @classmethod
-    def of(cls, reply: str, parser: _Parser, explaining: bool = False) -> Self:
-        """The answer in a reply that is within the size limit."""
+        if parser is None:
+            return
         if len(reply) > MAX_REPLY_LENGTH:
             raise reply_too_long()
-        answer = cls(reply, explaining)
         if has_marker(reply) and not parser._keeps_reasoning:
             try:
-                answer.set_reasoning_aside(parser.asks_for_tag)
+                self.set_reasoning_aside(parser.asks_for_tag)
             except OutputParserException as error:
                 error.within(reply)
                 raise
-        return answer
 
     def placed[T](self, found: Explanation[T]) -> Explanation[T]:
         """Move offsets that count from the start of `text` to where they are in the reply."""

@@ -37,12 +37,14 @@ class WordSearch:
         if len(data) == len(text):
             return hits
         # Most hits are near the end, so less is decoded by counting from there.
-        placed, end, counted = [], len(text), len(data)
-        for opener, _, offset in reversed(hits):
+        index, end, counted = len(hits), len(text), len(data)
+        while index:
+            index -= 1
+            opener, _, offset = hits[index]
             end -= len(data[offset:counted].decode())
             counted = offset
-            placed.append((opener, end - self._lengths[opener], end))
-        return placed[::-1]
+            hits[index] = opener, end - self._lengths[opener], end
+        return hits
 
 
 def beginnings(roles: str) -> set[str]:
