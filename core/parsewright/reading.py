@@ -68,7 +68,8 @@ class AnswerParser[T](BaseOutputParser[T]):
 def _read_quickly[T](parser: AnswerParser[T], text: str) -> tuple[T, bool]:
     answer = parser._answer_class(text, parser)
     try:
-        if len(answer.text) < len(text) and (quick := parser.shortcut(answer.text)):
+        is_shorter = answer.text is not text and len(answer.text) < len(text)
+        if is_shorter and (quick := parser.shortcut(answer.text)):
             return quick
         found = parser.read(answer)
     except (OutputParserException, RecursionError) as error:

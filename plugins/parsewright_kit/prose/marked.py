@@ -101,7 +101,8 @@ def _is_first_line(passage: Passage, marker: Marker) -> bool:
 
 
 def _is_last_line(passage: Passage, marker: Marker) -> bool:
-    return _ONE_LINE.fullmatch(passage.text, marker.slot_start, passage.end) is not None
+    text, start, end = passage.text, marker.slot_start, passage.end
+    return text.find("\n", start, end) < 0 or _ONE_LINE.fullmatch(text, start, end) is not None
 
 
 def _is_taken_back(marker: Marker, last: Marker, text: str) -> bool:

@@ -27,7 +27,6 @@ _WORD_BREAK = re.compile(rf"{_SEPARATOR.pattern}|(?<=[a-z])(?=[A-Z])")
 _GAP = r"(?:[ *-]|\\\*)?"
 _STEP = re.compile(rf"{re.escape(_GAP)}|.", re.DOTALL)
 _GOES_ON = re.compile(r"[+#%]|[-−](?![\s-])|[-−]\Z|(?:[_'’]|\\_)[^\W_]|(?<=\d)[.,:]\d")
-_BRACKETS = frozenset(["()", "（）", "(）", "（)"])
 _HEADING_MARK = re.compile(r"[)）]|(?:[.:：．]|、(?! ?[A-Z](?!\w)))(?=[ \t]*+[^\s\\$*])")
 _BESIDE_HEADING = re.compile(r"[\s*,:：.)(–—-]*+")
 
@@ -88,8 +87,8 @@ class Options(Spelling):
         self._numbers = Numbers(integer=all("." not in name for name in self.names))
 
     def exact(self, text: str) -> Mention | None:
-        if text in self._exact:
-            return Mention(0, 0, self._exact[text])
+        if (index := self._exact.get(text)) is not None:
+            return Mention(0, 0, index)
         index = self._find(text)
         return None if index is None else Mention(0, 0, index, is_faint=True)
 
@@ -157,9 +156,12 @@ class Options(Spelling):
         return next(iter(alike)) if len(alike) == 1 else None
 
     def _mention(self, text: str, start: int, end: int) -> Mention | None:
-        name, around = text[start:end], text[start - 1 : start] + text[end : end + 1]
+        name = text[start:end]
         is_letter = end - start == 1 and is_spaced(name)
-        if is_letter and around in _BRACKETS and (index := self._find(name)) is not None:
+        is_enclosed = (
+            start > 0 and end < len(text) and text[start - 1] in "(（" and text[end] in ")）"
+        )
+        if is_letter and is_enclosed and (index := self._find(name)) is not None:
             return Mention(start - 1, end + 1, index, None, True)
         before, after = text[max(0, start - 12) : start], text[end : end + 40]
         # Inside a sentence, a letter in another case is a word or a variable.

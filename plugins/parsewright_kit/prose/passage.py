@@ -35,7 +35,7 @@ class Passage:
 
     def has_any(self, kind: Kind) -> bool:
         kinds = self.landmarks.kinds
-        return kind in [kinds[hit[0]] for hit in self.hits]
+        return kind in [kinds[opener] for opener, _, _ in self.hits]
 
     def mentions(self) -> list[Mention]:
         if self._mentions is None:

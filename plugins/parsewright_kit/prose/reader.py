@@ -1,6 +1,5 @@
 """Finds the slot in which a short answer stands, and reads only that."""
 
-import re
 from typing import Any
 
 from parsewright import NOTHING, Explanation, Mend, OutputParserException, TruncatedReplyError
@@ -20,7 +19,6 @@ from parsewright_kit.prose.unmarked import read_unmarked
 _RESPELT = "answer spelt another way"
 _ANY_MEND = (Mend(_RESPELT, 0),)
 _NEXT_QUESTION = WordPattern(r"\n[^\w\n]*+[:question:](?: ?\d++)?[*_]*+[:：]")
-_NO_MORE_WORDS = re.compile(r"[^\w<]*+(?:<(?:/?\w++>|)[^\w<]*+)*+")
 _DECLINING = "inability requests"
 _INABILITY = WordPattern(f"[:{_DECLINING}:]")
 _LABELLED_ASIDE = WordPattern(rf"[:asides:] ?[:：]\s*+{ONLY_VALUE.source}")
@@ -97,8 +95,8 @@ def _before_question(passage: Passage, answer: Answer) -> Mention | None:
 
 def _answer_in(passage: Passage, answer: Answer) -> Mention | None:
     """The value in the strongest slot, once the rest of the passage has been said."""
-    found, end = read_marked(passage) or _without_marker(passage, answer), passage.end
-    if not found or end - found.end < 2 or _NO_MORE_WORDS.fullmatch(passage.text, found.end, end):
+    found = read_marked(passage) or _without_marker(passage, answer)
+    if found is None or found.is_last:
         return found
     if passage.has_any(SECOND_THOUGHT):
         found = unless_taken_back(

@@ -58,6 +58,7 @@ def read_slot(passage: Passage, marker: Marker) -> Mention | Objection | str:
         exact = spelling.exact(bare[3])
         if exact and (marker.is_closed or not exact.is_faint):
             exact.start, exact.end = bare.span(1)
+            exact.is_last = end == passage.end
             return exact
     mentions = [*spelling.mentions(text, start, end, passage.language)]
     if mentions and _fills_slot(mentions, text, start, end):

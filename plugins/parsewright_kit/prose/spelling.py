@@ -24,6 +24,8 @@ class Mention:
     is_faint: bool = False
     """It may be a mere word, as "two" may, and so is no rival unless it is asserted.
     From `exact`, it is a value that is spelt another way."""
+    is_last: bool = False
+    """It is known that no words follow it."""
 
 
 class Objection(Exception):
