@@ -34,7 +34,7 @@ class WordSearch:
         # Only ASCII is lowered, which is quick in any script and keeps the count of characters.
         data = text.encode("utf-8", "replace").lower()
         hits = self._find(data, True)
-        if len(data) == len(text):
+        if text.isascii():
             return hits
         # Most hits are near the end, so less is decoded by counting from there.
         index, end, counted = len(hits), len(text), len(data)
