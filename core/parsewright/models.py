@@ -34,15 +34,18 @@ class ModelFamily:
     """A tag's name. A parser that asks for that tag gets this family's reasoning as text."""
     ends: Sequence[str] = ()
     """Those of `tokens` that end a turn, so that text after one may be no part of the answer."""
+    starts: Sequence[str] = ()
+    """Tokens that are tags too, such as <s>, and so count only where they open a reply."""
 
     def __post_init__(self) -> None:
         groups = [*self.reasoning, *self.tool_calls, *self.parameters, *self.preambles]
         groups += self.frames
-        if any(isinstance(each, str) for each in (self.tokens, self.quotes, *groups)):
+        if any(isinstance(each, str) for each in (self.tokens, self.quotes, self.starts, *groups)):
             raise TypeError("expected a list of tokens, and lists of (opener, closer) pairs")
         if stray := {*self.ends} - {*self.tokens}:
             raise ValueError(f"expected an end that is among the tokens, found {min(stray)!r}")
-        for marker in [*self.tokens, *(marker for pair in self.reasoning for marker in pair)]:
+        paired = [marker for pair in self.reasoning for marker in pair]
+        for marker in [*self.tokens, *self.starts, *paired]:
             if len(marker) < 2 or marker[0].isalnum() or marker[0] in "* \n":
                 raise ValueError(f"expected a marker that begins with a symbol, found {marker!r}")
         for opener, *_ in [*self.tool_calls, *self.parameters, *self.preambles]:

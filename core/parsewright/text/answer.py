@@ -7,6 +7,7 @@ from parsewright.errors import OutputParserException, TruncatedReplyError, cut_b
 from parsewright.explanation import Explanation
 from parsewright.limits import MAX_REPLY_LENGTH, reply_too_long
 from parsewright.reply import Ending
+from parsewright.text.frames import unframed
 from parsewright.text.markers import has_marker
 from parsewright.text.reasoning import AsksFor, answer_spans, asks_for_none
 from parsewright.text.retractions import asks_for_input
@@ -58,6 +59,15 @@ class Answer:
             pieces += ["\n" * (start - position), reply[start:end]]
             position = end
         self.text = "".join(pieces)
+
+    def unframed(self, *, anywhere: bool = False) -> Answer:
+        """Without a tag or quotes around its lines. `anywhere` lets any text precede the tag."""
+        if (text := unframed(self.text, anywhere=anywhere)) is None:
+            return self
+        inner = Answer(text, explaining=self.explaining)
+        is_closed = self.ending == "unknown" and not text[len(self.text.rstrip()) - 1].strip()
+        inner.ending = "stopped" if is_closed else self.ending
+        return inner
 
     @cached_property
     def asks_for_input(self) -> bool:

@@ -35,9 +35,13 @@ _OPENS_WITH_DATA = re.compile(
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
 _AMID_SENTENCE = re.compile(r"(?<![.!?。])[ \t]\Z")
 # An indented line may be a block of text, such as a chat template.
-_RUNS_INTO = re.compile(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[\w.!?。)*])[\r\n]*+\Z")
+_RUNS_INTO = re.compile(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[^\s:：,>])[\r\n]*+\Z")
+_OPENS_VALUE = re.compile(r"""\s*+(?:```|\{\s*+["']|\[\s*+["'{]|\[[-\d\s,.]*+\])""")
+_CLOSES_VALUE = re.compile(r"(?:[}\]]|```)\s*+\Z")
+_JSON_QUOTE = re.compile(r"""["']\s*+[:}\]]""")
 _ENDS_LINE = re.compile(r"[ \t\r]*+(?:\n(?!\r?\n)|\s*+\Z)")
 _OPENING_QUOTE = re.compile(r"""["'](?<!\w.)""")
+_ENDS_ITEM = re.compile(r"[,，;]|\s*+\Z")
 _SPACE = re.compile(r"\s*+")
 # A marker with a sentence on both sides is what the sentence speaks of.
 _SENTENCE_BEFORE = re.compile(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
@@ -54,7 +58,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
     if not has_marker(reply):
         return [(start, len(reply))]
     spans: list[Span] = []
-    start = _past_preamble(reply, start)
+    start = _past_preamble(reply, _past_start_token(reply, start, asks_for))
     known, nesting = markers(), _Nesting(reply, start)
     position, end, ending = start, len(reply), _Ending(reply)
     while found := _LANDMARK.search(reply, position):
@@ -68,7 +72,10 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
                 nesting.note_tag(marker.tag, is_closing=marker.kind == "closer")
         elif marker.kind == "token" and nesting.is_closed_by(found[0]):
             nesting.note_tag(found[0].strip("</>"), is_closing=True)
-        elif marker.kind == "token" and ending.begins_with(found):
+        elif marker.kind == "token" and (
+            ending.begins_with(found)
+            or (marker.ends_turn and not spans and nesting.is_closed_value(found.start()))
+        ):
             end = found.start()
             break
         elif not (_is_mentioned(found) or nesting.holds_as_data(found, marker)):
@@ -98,6 +105,20 @@ def _unframed(reply: str, start: int, asks_for: AsksFor) -> Span:
             if end > 0 and not reply[end + len(closer) :].strip():
                 return reply.index(opener, start) + len(opener), end
     return start, len(reply)
+
+
+def _past_start_token(reply: str, start: int, asks_for: AsksFor) -> int:
+    """It is none in `<s>old</s>, new` or in `<s>, <b>`."""
+    known, first = markers(), _SPACE.match(reply, start).end()  # type: ignore[union-attr]
+    token = next((each for each in known.starts if reply.startswith(each, first)), None)
+    if token is None or asks_for(name := token.strip("<>")):
+        return start
+    end, closer = first + len(token), reply.find(f"</{name}>", first)
+    is_element = closer >= 0 and not known.padding.fullmatch(reply, closer)
+    if is_element or _ENDS_ITEM.match(reply, end):
+        return start
+    # A tokenizer sets it apart with a space, which is no indentation.
+    return end + reply.startswith(" ", end)
 
 
 def _past_preamble(reply: str, start: int) -> int:
@@ -165,6 +186,15 @@ class _Nesting:
         """As `<s>old</s>` is."""
         return bool(self._elements) and token == f"</{self._elements[-1]}>"
 
+    def is_closed_value(self, end: int) -> bool:
+        """Whether the text opens and closes as data does, and so is no prompt that was echoed."""
+        is_closed = not self._is_open and _CLOSES_VALUE.search(self._reply, max(0, end - 9), end)
+        return bool(is_closed and _OPENS_VALUE.match(self._reply, self._start))
+
+    @property
+    def _is_open(self) -> bool:
+        return bool(self._in_string or self._brackets or self._fenced or self._elements)
+
     def holds_as_data(self, found: re.Match[str], marker: Marker) -> bool:
         before = self._reply[max(self._start, found.start() - 200) : found.start()]
         line = before.rpartition("\n")[2]
@@ -172,10 +202,12 @@ class _Nesting:
         if marker.kind == "closer":
             is_amid_line = on_data_line and _AMID_SENTENCE.search(line[-2:]) is not None
             return self._in_string or self._holds_closer(found, is_amid_line=is_amid_line)
-        is_open = bool(self._in_string or self._brackets or self._fenced or self._elements)
+        is_open = self._is_open
         may_end = marker.ends_turn or (marker.kind == "token" and on_data_line)
         if may_end and not (is_open or self.run_past) and _RUNS_INTO.search(before):
-            self.run_past = found
+            # JSON shows where it ends, and its reader weighs what follows.
+            follows_json = _CLOSES_VALUE.search(before) and _JSON_QUOTE.search(before)
+            self.run_past = None if follows_json else found
         self._openers_in_data += (is_open or on_data_line) and marker.kind == "opener"
         return is_open or on_data_line
 

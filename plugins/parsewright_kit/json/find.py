@@ -49,7 +49,8 @@ _GOES_ON = re.compile(
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\\["\\]|([{\[])|([}\]])|```|~~~""")
 _ESCAPED_START = re.compile(r'(?:[{\[\s]|\\[nrt]){1,80}+\\"')
 _ESCAPED = re.compile(r'(?:[^"\\`]|\\.)*+', re.DOTALL)
-_WHOLE_VALUE = re.compile(r"""\s*+(?:["(]|'(?![{\[]))""")
+# Triple quotes around brackets are a fence.
+_WHOLE_VALUE = re.compile(r"""\s*+(?!["']{3}[^{\[｛［]*+[{\[｛［])(?:["(]|'(?![{\[]))""")
 
 
 def read_json(text: str, *, exact: bool = True) -> Any:

@@ -69,7 +69,7 @@ def _rank_in_sentence(place: Place, found: Candidate) -> Rank | None:
 def rank_against_fences(found: list[Candidate], text: str) -> None:
     fenced = [each for each in found if each.rank is Rank.FENCED]
     # An array inside a sentence never outranks a fenced object, whatever words lead up to it.
-    for each in found if any(text[each.start] == "{" for each in fenced) else ():
+    for each in found if any(_is_fenced_object(each, text) for each in found) else ():
         lead = text[max(0, each.start - 80) : each.start].rpartition("\n")[2]
         if each.rank > Rank.FENCED and text[each.start] == "[" and lead.strip():
             each.rank = Rank.PROSE
@@ -79,6 +79,12 @@ def rank_against_fences(found: list[Candidate], text: str) -> None:
     if opens_line and all(_is_supposed(text, each.start) for each in fenced):
         for each in fenced:
             each.rank = Rank.PROSE
+
+
+def _is_fenced_object(found: Candidate, text: str) -> bool:
+    """A label before its fence has given it a higher rank."""
+    has_fence = found.rank > Rank.FENCED and "```" in text[max(0, found.start - 16) : found.start]
+    return text[found.start] == "{" and (has_fence or found.rank is Rank.FENCED)
 
 
 def _is_supposed(text: str, start: int) -> bool:

@@ -24,7 +24,7 @@ _ANY_MARKER = re.sub(r"\(\?P<\w+>|\(\?\(\w+\)", "(?:", MARKER)  # Groups slow ea
 # test holds the two together.
 _PROSE = (
     r"(?:(?:|#++ |\*\*)[^\W\d_]\w"
-    rf"|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:.*\"|\s|\Z)|\ufeff))"
+    rf"|(?=\S|\A \S)(?![-*•] |1\. |{_ANY_MARKER}| ?[\[{{](?:.*\"|\s|\Z)| ?[\ufeff<\"“'「]))"
     rf"(?:.*+(?<=[.!?。])|(?!.*: ).*+|[^\n{COMMAS}]*+(?!.)|.*[.!?。][* ]*+\r?(?!.))"
 )
 _TEXT = r" ++(?:[^\s.…*-]|\*\*?+[^\s*]).*+"

@@ -7,7 +7,14 @@ from typing import Any
 from parsewright import NOTHING, Follower
 from parsewright.text import Rank, label_rank
 from parsewright_kit.lists import commas, rows, sentences
-from parsewright_kit.lists.markers import Line, LineGroups, MarkedList, is_fence, read_marker
+from parsewright_kit.lists.markers import (
+    Line,
+    LineGroups,
+    MarkedList,
+    hides_marker,
+    is_fence,
+    read_marker,
+)
 
 # Text is looked at again with each chunk only up to this length, so the cost stays linear.
 _WINDOW = 400
@@ -101,6 +108,7 @@ class ListFollower(Follower):
             self._is_over = self._is_example
             self._finished += self._marked.finished[len(self._finished) :]
         elif line and not is_fence(line):
+            self._is_over = hides_marker(line)
             self._is_example = label_rank(line, len(line), Rank.PROSE) is Rank.EXAMPLE
             # Below anything but an introduction, a line may be the middle of the list.
             self._follows_commas &= sentences.is_heading(line) or sentences.is_chatter(line)

@@ -24,6 +24,7 @@ _ODD_MARKER = WordPattern(
     r"(?:(?:> |[:counters:] )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. "
     r"|([①-⑳])|(\w)、|> [-*] |[■□○◆◇▶►▸➤➢]|[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
 )
+_OPENING_SIGNS = re.compile(r"""(?:[^\n:：<]*+[:：])? *+(?:(?:<[^\s<>]++>|["“'「]) *+)++""")
 _SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳")
 _COUNTED = WordPattern(r"(?P<article>[:articles:] )?[:counted:]\Z")
 _LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
@@ -180,6 +181,13 @@ def has_inner_bullet(text: str, sign: str) -> bool:
     """Whether a list may begin after a sentence on the same line, as in "Fruits: - apple"."""
     bullet = f" {sign} "
     return bullet in text and any(stop + bullet in text for stop in ":：.!")
+
+
+def hides_marker(line: str) -> bool:
+    """Whether a line is an item but for the tags or quotes that open it."""
+    signs = _OPENING_SIGNS.match(line)
+    marker = read_marker(line[signs.end() :]) if signs else None
+    return marker is not None and bool(marker.rest)
 
 
 def split_inline(first: Marker) -> list[str]:

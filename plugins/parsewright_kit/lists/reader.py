@@ -30,6 +30,7 @@ from parsewright_kit.lists.markers import (
     LineGroups,
     MarkedList,
     has_inner_bullet,
+    hides_marker,
     is_fence,
     is_rule,
 )
@@ -47,6 +48,7 @@ Part = MarkedList | Line
 
 def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[list[str]]:
     """`style` is the one that was asked for: "comma-separated", "numbered" or "bulleted"."""
+    answer = answer.unframed(anywhere=True)
     return _choose(
         answer, style, [] if style == "comma-separated" else fast.plain_lists(answer.text)
     )
@@ -54,7 +56,8 @@ def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[lis
 
 def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
     """A parser's shortcut for a reply whose lists are all plain."""
-    if not (plain := fast.plain_lists(text)) or has_marker(text):
+    may_be_framed = "<" in text and "</" in text
+    if may_be_framed or not (plain := fast.plain_lists(text)) or has_marker(text):
         return None
     start, end, own_style, items = plain[0]
     has_more = end < len(text) and not text[end:].isspace()
@@ -182,7 +185,7 @@ def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Can
 
 def _begins_in(line: str, part: MarkedList, *, is_first: bool) -> bool:
     """Whether a list may begin in the line above it: inside inline code, or with an item there."""
-    if line.count("`") % 2 and not is_fence(line):
+    if (line.count("`") % 2 and not is_fence(line)) or hides_marker(line):
         return True
     if part.first.number is None:
         return has_inner_bullet(line, part.first.sign)

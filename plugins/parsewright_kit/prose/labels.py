@@ -20,13 +20,14 @@ _REACH = 100
 _QUALIFIERS = f"articles {NAME_PARTS}"
 _OPENERS = {"tag": "<", "bracket": "[", "lenticular": "【"}
 
+_TAG = "<[:answer topics:]>"
 _LAST_SENTENCE = re.compile(r"(?s).*[.!?\n。！？](?:(?<![.!?])|[\"”'’)]?(?=\s))|")
 _LINE_OPENING = LowerCasePattern(
-    rf"\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?+(?:[:{_QUALIFIERS}:][ '*]*+)*+"
+    rf"(?:{_TAG})?+\W{{0,20}}+(?:\d{{1,2}}[.)]\W*+)?+(?:[:{_QUALIFIERS}:][ '*]*+)*+"
 )
 # A part's number or letter, as in "Part A:" or "(b)", is no sentence.
 _PART = re.compile(r"[^:：]{0,14}(?:[)\d]|\b[A-Za-z]|\b[IVX]++)[:：]\W*+|\W*+\w{1,3}\)\W*+")
-_OPENS_CLAUSE = LowerCasePattern(r"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:])\W*+\Z")
+_OPENS_CLAUSE = LowerCasePattern(rf"(?:\A|[.!?,;:，；：(（—]| --? |[:concluders:]|{_TAG})\W*+\Z")
 _IN_OTHER_LABEL = LowerCasePattern(r"[:answer verdicts scores overall topics:] ?[(（][^)）]*+\Z")
 _FINAL = LowerCasePattern("[:final overall:]")
 _REVISION = LowerCasePattern("[:revisions:]")

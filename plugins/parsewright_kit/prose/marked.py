@@ -15,7 +15,7 @@ from parsewright_kit.prose.spelling import Mention, Objection, agree, agreed
 _MOST_MARKERS = 200
 _ANNOUNCES = WordPattern(r"\W*+[:announcing:]")
 _SECOND_THOUGHT = WordPattern(rf"(?=[.!,(—\n。！，]),?{retractions.RETRACTION.source}")
-_ONE_LINE = re.compile(r'[*: \r\n`"$\\\]]*+[^\n]*+[*: \r\n`"$\\\]]*+')
+_ONE_LINE = re.compile(r'[*: \r\n`"$\\\]]*+[^\n]*+[*: \r\n`"$\\\]]*+(?:</\w++>)?')
 
 
 def read_marked(passage: Passage) -> Mention | None:

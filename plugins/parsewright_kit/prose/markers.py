@@ -16,10 +16,13 @@ from parsewright_kit.prose.labels import (
 )
 from parsewright_kit.prose.landmarks import ANSWER_NAME, OPTION_NAME, SIGN, Kind
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.spelling import Mention, Objection
+from parsewright_kit.prose.sentences import Sentence
+from parsewright_kit.prose.spelling import Mention, Objection, all_agree
 
 _LONGEST_NAME = 28
 _LONGEST_SLOT = 400
+_SHORTEST_WORKING = 20
+_WORDS_OF_A_VALUE = 3
 
 _BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"
 _OPEN_BOX = re.compile(rf"\\boxed\{{{_BRACES}*+(?:\{{[^{{}}]*+)?\Z")
@@ -142,9 +145,24 @@ def _marker_at(passage: Passage, kind: Kind, place: int, least: int) -> Marker |
     if least == ANSWER and label.weight == FINAL:
         lowest = TOPIC if passage.spelling.is_worked_out else ANSWER
         marker.weight = max(label.weight_before_answer, lowest)
-    if form == "tag" and (closing_tag := text.find("</", end, slot_end)) >= 0:
-        marker.slot_end, marker.is_closed = closing_tag, True
+    return _in_tag(passage, marker) if form == "tag" else marker
+
+
+def _in_tag(passage: Passage, marker: Marker) -> Marker | None:
+    """A tag marks nothing if it holds the working too, whose first value is a step."""
+    if (closer := passage.text.find("</", marker.slot_start, marker.slot_end)) >= 0:
+        marker.slot_end, marker.is_closed = closer, True
+    if passage.spelling.is_worked_out and marker.slot_end - marker.slot_start > _SHORTEST_WORKING:
+        sentences = passage.part(marker.slot_start, marker.slot_end).sentences()
+        if len(sentences) > 1 and _is_step(*sentences):
+            return None
     return marker
+
+
+def _is_step(first: Sentence, *later: Sentence) -> bool:
+    if not first.mentions or len(first.text.split()) <= _WORDS_OF_A_VALUE:
+        return False
+    return not all(all_agree(first.mentions[-1], each.mentions) for each in later)
 
 
 def _is_near_line_start(text: str, place: int) -> bool:

@@ -40,6 +40,7 @@ class FieldsOutputParser[T = Any](TypedParser[T]):
         def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
+        answer = answer.unframed()
         parts = blocks(answer.text)
         start, end = (parts[0].start, parts[0].end) if len(parts) == 1 else (0, len(answer.text))
         labels = list(self._labels(answer.text, start, end))

@@ -13,6 +13,7 @@ def _harmony(*headers: str) -> list[tuple[str, str]]:
 
 
 _CHATML_ENDS = ["<|im_end|>", "<|endoftext|>"]
+_COMMAND_ENDS = ["<|END_OF_TURN_TOKEN|>", "<EOS_TOKEN>"]
 _GEMMA_ENDS = ["<end_of_turn>", "<eos>", "<turn|>"]
 _LLAMA_ENDS = ["<|eot_id|>", "<|eot|>", "<|end_of_text|>", "</s>"]
 _HEADER = "<|channel|>*<|message|>"
@@ -35,7 +36,11 @@ FAMILIES = [
         _harmony("<|channel|>*to=*<|message|>", "<|start|>assistant to=*<|message|>"),
         unless_asked_for="tool_call",
     ),
-    ModelFamily("ChatML", tokens=["<|im_start|>assistant", *_CHATML_ENDS], ends=_CHATML_ENDS),
+    ModelFamily(
+        "ChatML",
+        tokens=["<|startoftext|>", "<|im_start|>assistant", *_CHATML_ENDS],
+        ends=_CHATML_ENDS,
+    ),
     ModelFamily(
         "Apertus",
         [("<|inner_prefix|>", "<|inner_suffix|>")],
@@ -53,14 +58,20 @@ FAMILIES = [
         [("<|START_THINKING|>", "<|END_THINKING|>")],
         tokens=[
             *("<|START_RESPONSE|>", "<|END_RESPONSE|>", "<|START_TEXT|>", "<|END_TEXT|>"),
-            "<|END_OF_TURN_TOKEN|>",
+            *("<BOS_TOKEN>", *_COMMAND_ENDS),
         ],
-        ends=["<|END_OF_TURN_TOKEN|>"],
+        ends=_COMMAND_ENDS,
     ),
-    ModelFamily("DeepSeek", tokens=["<｜end▁of▁sentence｜>"], ends=["<｜end▁of▁sentence｜>"]),
+    ModelFamily(
+        "DeepSeek",
+        tokens=["<｜begin▁of▁sentence｜>", "<｜end▁of▁sentence｜>"],
+        ends=["<｜end▁of▁sentence｜>"],
+    ),
     ModelFamily("ERNIE", _tags("ernie:think")),
-    ModelFamily("Gemma", [("<|channel>thought", "<channel|>")], _GEMMA_ENDS, ends=_GEMMA_ENDS),
-    ModelFamily("GLM", tokens=["<|user|>", "<|observation|>"]),
+    ModelFamily(
+        "Gemma", [("<|channel>thought", "<channel|>")], ["<bos>", *_GEMMA_ENDS], ends=_GEMMA_ENDS
+    ),
+    ModelFamily("GLM", tokens=["<|assistant|>", "<|user|>", "<|observation|>"]),
     ModelFamily(
         "Granite",
         preambles=[
@@ -76,10 +87,16 @@ FAMILIES = [
     ),
     ModelFamily(
         "Llama",
-        tokens=["<|start_header_id|>assistant<|end_header_id|>", "<|eom_id|>", *_LLAMA_ENDS],
+        tokens=[
+            *("<|begin_of_text|>", "<|start_header_id|>assistant<|end_header_id|>"),
+            *("<|eom_id|>", *_LLAMA_ENDS),
+        ],
         ends=_LLAMA_ENDS,
+        starts=["<s>"],
     ),
     ModelFamily("MiniMax", _tags("mm:think")),
     ModelFamily("Mistral", [("[THINK]", "[/THINK]")]),
+    ModelFamily("OpenChat", tokens=["<|end_of_turn|>"], ends=["<|end_of_turn|>"]),
     ModelFamily("Seed", _tags("seed:think"), tokens=["<seed:eos>"], ends=["<seed:eos>"]),
+    ModelFamily("T5", starts=["<pad>"]),
 ]

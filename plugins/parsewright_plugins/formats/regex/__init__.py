@@ -175,7 +175,7 @@ class RegexDictParser(AnswerParser[dict[str, str]]):
 
     def _candidates(self, subject: _Subject) -> dict[str, list[Candidate]]:
         if not self._compiled:
-            found = self._labels.find(subject.text)
+            found = self._labels.find(Answer(subject.text).unframed().text)
             return {key: found[label] for key, label in self.output_key_to_format.items()}
         return {
             key: subject.candidates((match[1], match) for match in find_all(pattern, subject.text))

@@ -44,6 +44,7 @@ class RowsOutputParser[T = Any](TypedParser[list[T]]):
         return find_json(answer, exact=True)
 
     def read(self, answer: Answer) -> Explanation[list[T]]:
+        answer = answer.unframed(anywhere=True)
         table, lines = self._table(), io.StringIO(answer.text, newline="").readlines()
         is_json = any(line.lstrip().startswith(("{", "[")) for line in lines[:3])
         rows = (
@@ -106,6 +107,8 @@ class RowsOutputParser[T = Any](TypedParser[list[T]]):
         table = self._table()
 
         def read_line(line: str) -> Iterator[Any]:
+            if "</" in line or (line.lstrip().startswith("<") and not line.rstrip().endswith(">")):
+                raise OutputParserException("a tag may be around all the rows")
             if table.columns or not line.startswith(("{", "[")):
                 yield from (self._fitted(row).value for row in table.feed(line))
             elif isinstance(data := read_json(line), dict):

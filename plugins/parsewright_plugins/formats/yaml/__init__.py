@@ -26,7 +26,7 @@ class YamlOutputParser[T = Any](TypedParser[T]):
         def __init__(self, **options: Any) -> None: ...
 
     def candidates(self, answer: Answer) -> Iterable[Candidate]:
-        return YamlFinder(answer, self.fitter).candidates()
+        return YamlFinder(answer.unframed(), self.fitter).candidates()
 
     def sketch(self, outline: Outline) -> str:
         return "\n".join(_lines(outline, ""))
