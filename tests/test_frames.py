@@ -51,10 +51,21 @@ def test_a_list_loses_its_frame(frame, spec, lines, items):
     assert reply[slice(*parser.explain(reply).span)].strip() == lines
 
 
+def test_quoted_items_keep_their_own_quotes():
+    parser = load({"_type": "numbered-list"})
+    assert parser.parse('"Two books:\n1. "Oak"\n2. "Elm""') == ['"Oak"', '"Elm"']
+
+
 @each_frame
 @pytest.mark.parametrize("spec", RECORDS)
 def test_a_record_loses_its_frame(frame, spec):
     assert dict(load(spec).parse(frame.format("name: oak\nbark: rough"))) == RECORD
+
+
+@pytest.mark.parametrize("spec", RECORDS)
+def test_a_remark_after_the_frame_is_no_part_of_the_last_value(spec):
+    reply = "<answer>\nname: oak\nbark: rough\n</answer>\nI kept it short."
+    assert dict(load(spec).parse(reply)) == RECORD
 
 
 @pytest.mark.parametrize("spec", RECORDS[1:])

@@ -35,7 +35,7 @@ class ModelFamily:
     ends: Sequence[str] = ()
     """Those of `tokens` that end a turn, so that text after one may be no part of the answer."""
     starts: Sequence[str] = ()
-    """Tokens that are tags too, such as <s>, and so count only where they open a reply."""
+    """Tokens such as <s>, which count only where they open a reply."""
 
     def __post_init__(self) -> None:
         groups = [*self.reasoning, *self.tool_calls, *self.parameters, *self.preambles]

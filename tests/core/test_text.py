@@ -52,6 +52,8 @@ def test_reasoning_is_set_aside(reply, kept):
         'a: "cut off at <think>',
         "- a\n- <|im_end|><|endoftext|>\n- c",
         "Write `<think>` first.",
+        'It stops at "<|im_end|>" in ChatML, or at a token (<eos>) in Gemma.',
+        "<s> is a tag, and Gemma starts with <bos>",
         "1. Open with <think>\n2. Close with </think>",
         "<a><![CDATA[</think>]]></a>",
     ],
@@ -65,9 +67,10 @@ def test_open_reasoning_is_a_cut_off_reply():
         answer("<think>a<think>b</think>")
 
 
-def test_a_token_glued_to_an_item_and_followed_by_words_is_ambiguous():
+@pytest.mark.parametrize("own", ["- red\n- green", "It costs 5 €", "On [0, 1) it is 4"])
+def test_a_token_glued_to_an_answer_and_followed_by_words_is_ambiguous(own):
     with pytest.raises(AmbiguousReplyError, match="may end the reply"):
-        answer("- red\n- green<|endoftext|>Human: Write a poem.")
+        answer(f"{own}<|endoftext|>Human: Write a poem.")
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,19 @@
 import re
 
 from parsewright.text.markers import markers
-from parsewright.text.words import CHATTER
+from parsewright.text.retractions import RETRACTION
+from parsewright.text.words import CHATTER, SIGN_OFF
 
-_CLOSER = re.compile(r"</([A-Za-z_][\w-]*+)>(?=[ \t\r]*+(?:\n|\Z))")
+_CLOSER = re.compile(r"</([A-Za-z_][\w-]*+)>\.?(?=\s*+(?P<remark>[^\W\d].*+)?+\s*+\Z)")
 _LEAD_IN = re.compile(r"\s*+\w[^\n ]*+ [^\n]{1,200}?[:：.!]\s*+")
-_OWN_LINE = re.compile(r"(?m)^(?:[^\W\d][^\n:：]*+[:：] ?)?\Z")
-_QUOTED = re.compile(r'\s*+(?:(""")(?!")(?:[^"]++|"(?!""))*+(""")|(")[^"\n]++\n[^"]*+("))\s*+')
+_HEADING = re.compile(r"\s*+[^\W\d][^\n:：]*+[:：] ?")
+_COLON = re.compile("[:：]")
+# In a tag, a mere phrase is as likely a message as an item.
+_ROW = re.compile(r"(?=[^<]*+\Z).*[,，、:：.)].*")
+_QUOTED = re.compile(
+    r'\s*+(?:(""")(?!")(?:[^"]++|"(?!""))*+(""")'
+    r'|(")[^"\n]++\n(?:[^"]++|(?<=[\s:：])"[^"\n]*+")*+("))\s*+'
+)
 
 
 def unframed(text: str, *, anywhere: bool) -> str | None:
@@ -30,22 +37,26 @@ def _pair(text: str, anywhere: bool) -> list[tuple[int, int]]:
     start = text.find(opener, 0, closer.start())
     if start < 0 or text.count(opener) > 1 or text.count(closer[0]) > 1:
         return []
-    lead = text[:start]
+    end, remark = start + len(opener), closer["remark"]
+    lead, (first, *rest) = text[:start], text[end : closer.start()].split("\n")
     # After a label, a tag is the start of its value.
     is_first = not lead.strip() or bool(_LEAD_IN.fullmatch(lead) and CHATTER.match(lead))
-    if text.find("\n", start, closer.start()) < 0:
-        is_frame = is_first and not text[closer.end() :].strip()
-    else:
-        is_frame = is_first or bool(anywhere and _OWN_LINE.match(lead, lead.rfind("\n") + 1))
-    return [(start, start + len(opener)), closer.span()] if is_frame else []
+    if not anywhere:
+        is_aside = remark and rest and not (_COLON.search(remark) or RETRACTION.search(remark))
+        is_frame = is_first and (is_aside or not remark)
+        return [(start, end), (closer.start(), len(text.rstrip()))] if is_frame else []
+    if is_first and (not remark or SIGN_OFF.match(remark)) and (rest or _ROW.fullmatch(first)):
+        return [(start, end), closer.span()]
+    if not (rest and (is_first or lead.endswith("\n") or _HEADING.fullmatch(lead))):
+        return []
+    # Beside other text, a tag on a line of its own parts one list from another and may rank it.
+    marks = [(start, end)] if first.strip() and "\n" not in lead.strip() else []
+    return [*marks, closer.span()] if rest[-1].strip() else marks
 
 
 def _lone_opener(text: str) -> list[tuple[int, int]]:
     """A stop string takes the closer away. Only a known tag is then no data, as <div> may be."""
     start = len(text) - len(text.lstrip())
-    for opener, _ in markers().frames:
-        if text.startswith(opener, start) and text.count("<") == 1:
-            return (
-                [] if text.startswith(",", start + len(opener)) else [(start, start + len(opener))]
-            )
-    return []
+    opener = next((each for each, _ in markers().frames if text.startswith(each, start)), "")
+    end = start + len(opener)
+    return [(start, end)] if opener and text.count("<") == 1 and text[end : end + 1] != "," else []

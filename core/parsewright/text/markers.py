@@ -40,7 +40,7 @@ class Markers:
         self._not_tokens = [self._pieces[marker] for marker in order if written[marker]]
         self.preambles = [pair for family in self._families for pair in family.preambles]
         self.preamble_openers = tuple(dict(self.preambles))
-        self.starts = [token for family in self._families for token in family.starts]
+        self.starts = tuple(token for family in self._families for token in family.starts)
         self.openings = (*self.preamble_openers, *self.starts, "\ufeff")
         self.frames = [pair for family in self._families for pair in family.frames]
         self._known: dict[str, Marker] = {}

@@ -35,17 +35,19 @@ _OPENS_WITH_DATA = re.compile(
 _DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
 _AMID_SENTENCE = re.compile(r"(?<![.!?。])[ \t]\Z")
 # An indented line may be a block of text, such as a chat template.
-_RUNS_INTO = re.compile(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[^\s:：,>])[\r\n]*+\Z")
+_RUNS_INTO = re.compile(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[^\s:：,>“(\[])(?<! [\"'])[\r\n]*+\Z")
 _OPENS_VALUE = re.compile(r"""\s*+(?:```|\{\s*+["']|\[\s*+["'{]|\[[-\d\s,.]*+\])""")
 _CLOSES_VALUE = re.compile(r"(?:[}\]]|```)\s*+\Z")
-_JSON_QUOTE = re.compile(r"""["']\s*+[:}\]]""")
+# As against a box, a citation or `[[6]]`.
+_IS_DATA = re.compile(r"""```|["']\s*+[:}\]]|(?:\A|[\n:：])\s*+[{\[](?!\[\w++\]\])""")
 _ENDS_LINE = re.compile(r"[ \t\r]*+(?:\n(?!\r?\n)|\s*+\Z)")
 _OPENING_QUOTE = re.compile(r"""["'](?<!\w.)""")
-_ENDS_ITEM = re.compile(r"[,，;]|\s*+\Z")
+_AFTER_MENTION = WordPattern(r"[,，;]| [:copulas:] |\s*+\Z")
 _SPACE = re.compile(r"\s*+")
 # A marker with a sentence on both sides is what the sentence speaks of.
 _SENTENCE_BEFORE = re.compile(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
 _SENTENCE_AFTER = re.compile(r" [a-z]++[ ,.]|[.,;)`](?:\s|\Z)")
+_ENCLOSURES = (' ""', " ''", " “”", " ()")
 
 
 def asks_for_none(tag: str) -> bool:
@@ -74,7 +76,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
             nesting.note_tag(found[0].strip("</>"), is_closing=True)
         elif marker.kind == "token" and (
             ending.begins_with(found)
-            or (marker.ends_turn and not spans and nesting.is_closed_value(found.start()))
+            or (marker.ends_turn and not spans and nesting.ends_only_turn(found))
         ):
             end = found.start()
             break
@@ -115,7 +117,7 @@ def _past_start_token(reply: str, start: int, asks_for: AsksFor) -> int:
         return start
     end, closer = first + len(token), reply.find(f"</{name}>", first)
     is_element = closer >= 0 and not known.padding.fullmatch(reply, closer)
-    if is_element or _ENDS_ITEM.match(reply, end):
+    if is_element or _AFTER_MENTION.match(reply, end):
         return start
     # A tokenizer sets it apart with a space, which is no indentation.
     return end + reply.startswith(" ", end)
@@ -133,8 +135,11 @@ def _past_preamble(reply: str, start: int) -> int:
 
 
 def _is_mentioned(found: re.Match[str]) -> bool:
-    before = _SENTENCE_BEFORE.match(found.string, found.start())
-    return bool(before and _SENTENCE_AFTER.match(found.string, found.end()))
+    text, (start, end) = found.string, found.span()
+    is_enclosed = text[max(0, start - 2) : start] + text[end : end + 1] in _ENCLOSURES
+    return is_enclosed or bool(
+        _SENTENCE_BEFORE.match(text, start) and _SENTENCE_AFTER.match(text, end)
+    )
 
 
 class _Ending:
@@ -186,10 +191,14 @@ class _Nesting:
         """As `<s>old</s>` is."""
         return bool(self._elements) and token == f"</{self._elements[-1]}>"
 
-    def is_closed_value(self, end: int) -> bool:
-        """Whether the text opens and closes as data does, and so is no prompt that was echoed."""
-        is_closed = not self._is_open and _CLOSES_VALUE.search(self._reply, max(0, end - 9), end)
-        return bool(is_closed and _OPENS_VALUE.match(self._reply, self._start))
+    def ends_only_turn(self, token: re.Match[str]) -> bool:
+        """Whether a token follows a lone value, and no later marker shows that to be a prompt."""
+        reply, end = self._reply, token.start()
+        if self._is_open or markers().pattern.search(reply, token.end()):
+            return False
+        return bool(
+            _CLOSES_VALUE.search(reply, end - 9, end) and _OPENS_VALUE.match(reply, self._start)
+        )
 
     @property
     def _is_open(self) -> bool:
@@ -202,12 +211,13 @@ class _Nesting:
         if marker.kind == "closer":
             is_amid_line = on_data_line and _AMID_SENTENCE.search(line[-2:]) is not None
             return self._in_string or self._holds_closer(found, is_amid_line=is_amid_line)
-        is_open = self._is_open
         may_end = marker.ends_turn or (marker.kind == "token" and on_data_line)
-        if may_end and not (is_open or self.run_past) and _RUNS_INTO.search(before):
-            # JSON shows where it ends, and its reader weighs what follows.
-            follows_json = _CLOSES_VALUE.search(before) and _JSON_QUOTE.search(before)
-            self.run_past = None if follows_json else found
+        is_enclosed = self._in_string or self._fenced or self._elements
+        if may_end and not (is_enclosed or self.run_past) and _RUNS_INTO.search(before):
+            # Data shows where it ends, and its reader weighs what follows. An interval is none.
+            is_data = (self._brackets or _CLOSES_VALUE.search(before)) and _IS_DATA.search(before)
+            self.run_past = None if is_data else found
+        is_open = self._is_open
         self._openers_in_data += (is_open or on_data_line) and marker.kind == "opener"
         return is_open or on_data_line
 

@@ -50,7 +50,7 @@ _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|\\["\\]|([{\[])|([}\]])|```|~~~""
 _ESCAPED_START = re.compile(r'(?:[{\[\s]|\\[nrt]){1,80}+\\"')
 _ESCAPED = re.compile(r'(?:[^"\\`]|\\.)*+', re.DOTALL)
 # Triple quotes around brackets are a fence.
-_WHOLE_VALUE = re.compile(r"""\s*+(?!["']{3}[^{\[｛［]*+[{\[｛［])(?:["(]|'(?![{\[]))""")
+_WHOLE_VALUE = re.compile(r"""\s*+(?!["']{3}(?:\s*+[\[［`]|[^{｛]*+[{｛]))(?:["(]|'(?![{\[]))""")
 
 
 def read_json(text: str, *, exact: bool = True) -> Any:

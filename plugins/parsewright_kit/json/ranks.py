@@ -69,9 +69,17 @@ def _rank_in_sentence(place: Place, found: Candidate) -> Rank | None:
 def rank_against_fences(found: list[Candidate], text: str) -> None:
     fenced = [each for each in found if each.rank is Rank.FENCED]
     # An array inside a sentence never outranks a fenced object, whatever words lead up to it.
-    for each in found if any(_is_fenced_object(each, text) for each in found) else ():
+    objects = {each.rank for each in found if _is_fenced_object(each, text)}
+    for each in found if objects else ():
         lead = text[max(0, each.start - 80) : each.start].rpartition("\n")[2]
-        if each.rank > Rank.FENCED and text[each.start] == "[" and lead.strip():
+        # Where the fence has a label too, a label with a colon may outrank that.
+        has_own_label = Rank.FENCED not in objects and _INTRODUCES.search(lead)
+        if (
+            each.rank > Rank.FENCED
+            and text[each.start] == "["
+            and lead.strip()
+            and not has_own_label
+        ):
             each.rank = Rank.PROSE
     # Nor does what "if it fails, you get:" brings in outrank a first value that opens its line.
     first_lead = text[: found[0].start].rpartition("\n")[2]

@@ -24,7 +24,8 @@ _ODD_MARKER = WordPattern(
     r"(?:(?:> |[:counters:] )?(\d+)(?:[.:]| [-–]) |#(\d+)[.:]? |\[(\d+)\] |([A-Z])\. "
     r"|([①-⑳])|(\w)、|> [-*] |[■□○◆◇▶►▸➤➢]|[-*](?=[^\W\d][^*]*\Z)) *+(?=\S)"
 )
-_OPENING_SIGNS = re.compile(r"""(?:[^\n:：<]*+[:：])? *+(?:(?:<[^\s<>]++>|["“'「]) *+)++""")
+_OPENING_SIGNS = re.compile(r"""(?:[^\n:：<]*+[:：])? *+(?:(?:<[^<>]++>|["“'「]) *+)++""")
+_OPENING_TAG = re.compile(r"<([\w-]++)")
 _SEQUENCES = (ascii_uppercase, "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳")
 _COUNTED = WordPattern(r"(?P<article>[:articles:] )?[:counted:]\Z")
 _LARGEST_FIRST_NUMBER = 999  # "1984. A good year" opens no list.
@@ -188,6 +189,13 @@ def hides_marker(line: str) -> bool:
     signs = _OPENING_SIGNS.match(line)
     marker = read_marker(line[signs.end() :]) if signs else None
     return marker is not None and bool(marker.rest)
+
+
+def closer_among(items: list[str], above: str) -> str | None:
+    """The closer of a tag that opens the line above a list, if an item holds it alone."""
+    if not (opener := _OPENING_TAG.match(above)) or (closer := f"</{opener[1]}>") in above:
+        return None
+    return closer if any(closer in item and opener[0] not in item for item in items) else None
 
 
 def split_inline(first: Marker) -> list[str]:

@@ -29,6 +29,7 @@ from parsewright_kit.lists.markers import (
     Line,
     LineGroups,
     MarkedList,
+    closer_among,
     has_inner_bullet,
     hides_marker,
     is_fence,
@@ -178,6 +179,8 @@ def _marked_lists(parts: list[Part], answer: Answer, style: str) -> Iterator[Can
             found.error = found.error or stray(below)
         if isinstance(above, Line) and _begins_in(above.text, part, is_first=part is first):
             found.error = stray(above)
+        if isinstance(above, Line) and (closer := closer_among(found.value, above.text)):
+            found.error = AmbiguousReplyError(f"{closer} may end the list or be part of an item")
         if part.hides_item or 1 < part.skips == len(part.finished):
             found.error = AmbiguousReplyError("the numbers do not count the items")
         yield found

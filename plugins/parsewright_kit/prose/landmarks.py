@@ -64,7 +64,8 @@ class Landmarks:
             SECOND_THOUGHT: beginnings("hesitations retractions denials"),
         }
         self.search = WordSearch(*sought.values())
-        self.kinds = [*map([*sought].__getitem__, self.search.groups)]
+        kinds = [*sought]
+        self.kinds = [kinds[group] for group in self.search.groups]
         """That of each of the search's openers."""
 
 

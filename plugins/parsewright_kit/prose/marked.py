@@ -67,9 +67,9 @@ def _verdict(chosen: list[Marker], wordy: list[Marker], passage: Passage) -> Men
 
 
 def _may_have_final(passage: Passage, unread: int, end: int) -> bool:
-    kinds, earlier = passage.landmarks.kinds, map(passage.hits.__getitem__, range(unread)[::-1])
+    kinds, hits = passage.landmarks.kinds, passage.hits
     return passage.landmarks.is_own or any(
-        kinds[opener].is_final and place < end for opener, place, _ in earlier
+        kinds[hits[index][0]].is_final and hits[index][1] < end for index in reversed(range(unread))
     )
 
 

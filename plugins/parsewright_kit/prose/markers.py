@@ -16,13 +16,11 @@ from parsewright_kit.prose.labels import (
 )
 from parsewright_kit.prose.landmarks import ANSWER_NAME, OPTION_NAME, SIGN, Kind
 from parsewright_kit.prose.passage import Passage
-from parsewright_kit.prose.sentences import Sentence
+from parsewright_kit.prose.sentences import sentences_in
 from parsewright_kit.prose.spelling import Mention, Objection, all_agree
 
 _LONGEST_NAME = 28
 _LONGEST_SLOT = 400
-_SHORTEST_WORKING = 20
-_WORDS_OF_A_VALUE = 3
 
 _BRACES = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"
 _OPEN_BOX = re.compile(rf"\\boxed\{{{_BRACES}*+(?:\{{[^{{}}]*+)?\Z")
@@ -39,6 +37,8 @@ _TERM_AFTER = re.compile(r" ?(?:[+×] ?\w++|\^\{?\d|/\d++|\\(?:pi|cdot|times|sqr
 
 _TWO_LINES = re.compile(r"[^\n]*+\W*+[^\n]*+\W*+")
 _WORDS_ON_LINE = re.compile(r"\s*+[^\n]{0,400}?[^\W\d_]")
+_SENTENCE_AND_MORE = re.compile(r"\s*+(?:[^\s<]++ ){3}[^\n]*?(?:\. |[\n。])\s*+\S")
+_CONCLUDES = WordPattern(r"\W*+[:concluders:]")
 _NO_WORDS = WordPattern(r"\W*+(?:[:concluders:]\W*+)?")
 
 
@@ -145,24 +145,30 @@ def _marker_at(passage: Passage, kind: Kind, place: int, least: int) -> Marker |
     if least == ANSWER and label.weight == FINAL:
         lowest = TOPIC if passage.spelling.is_worked_out else ANSWER
         marker.weight = max(label.weight_before_answer, lowest)
-    return _in_tag(passage, marker) if form == "tag" else marker
-
-
-def _in_tag(passage: Passage, marker: Marker) -> Marker | None:
-    """A tag marks nothing if it holds the working too, whose first value is a step."""
-    if (closer := passage.text.find("</", marker.slot_start, marker.slot_end)) >= 0:
+    if form != "tag":
+        return marker
+    if (closer := text.find("</", end, slot_end)) >= 0:
         marker.slot_end, marker.is_closed = closer, True
-    if passage.spelling.is_worked_out and marker.slot_end - marker.slot_start > _SHORTEST_WORKING:
-        sentences = passage.part(marker.slot_start, marker.slot_end).sentences()
-        if len(sentences) > 1 and _is_step(*sentences):
-            return None
-    return marker
+    may_decide = least == TOPIC and passage.spelling.is_worked_out
+    return None if may_decide and _holds_working(passage, marker) else marker
 
 
-def _is_step(first: Sentence, *later: Sentence) -> bool:
-    if not first.mentions or len(first.text.split()) <= _WORDS_OF_A_VALUE:
+def _holds_working(passage: Passage, tag: Marker) -> bool:
+    """Whether a tag's first value is a step towards a conclusion. If it may be, that is raised."""
+    text, start, end = passage.text, tag.slot_start, tag.slot_end
+    if not _SENTENCE_AND_MORE.match(text, start, end):
         return False
-    return not all(all_agree(first.mentions[-1], each.mentions) for each in later)
+    mentions = [*passage.spelling.mentions(text, start, end, passage.language)]
+    sentences = sentences_in(text, start, end, mentions)
+    if not (sentences and sentences[0].mentions):
+        return False
+    first = sentences[0].mentions[-1]
+    others = [each for each in sentences[1:] if not all_agree(first, each.mentions)]
+    if any(_CONCLUDES.match(each.text) for each in others):
+        return True
+    if len(others) > 1 and sentences[0].ends_line:
+        raise Objection(first, reason="it may be a step of the working")
+    return False
 
 
 def _is_near_line_start(text: str, place: int) -> bool:

@@ -162,7 +162,9 @@ class Options(Spelling):
             start > 0 and end < len(text) and text[start - 1] in "(（" and text[end] in ")）"
         )
         if is_letter and is_enclosed and (index := self._find(name)) is not None:
-            return Mention(start - 1, end + 1, index, None, True)
+            heading = Mention(start - 1, end + 1, index)
+            heading.is_heading = True
+            return heading
         before, after = text[max(0, start - 12) : start], text[end : end + 40]
         # Inside a sentence, a letter in another case is a word or a variable.
         if is_letter and name not in self._exact and _is_among_words(before, after):

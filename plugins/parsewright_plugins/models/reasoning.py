@@ -38,8 +38,9 @@ FAMILIES = [
     ),
     ModelFamily(
         "ChatML",
-        tokens=["<|startoftext|>", "<|im_start|>assistant", *_CHATML_ENDS],
+        tokens=["<|im_start|>assistant", *_CHATML_ENDS],
         ends=_CHATML_ENDS,
+        starts=["<|startoftext|>"],
     ),
     ModelFamily(
         "Apertus",
@@ -58,20 +59,26 @@ FAMILIES = [
         [("<|START_THINKING|>", "<|END_THINKING|>")],
         tokens=[
             *("<|START_RESPONSE|>", "<|END_RESPONSE|>", "<|START_TEXT|>", "<|END_TEXT|>"),
-            *("<BOS_TOKEN>", *_COMMAND_ENDS),
+            *_COMMAND_ENDS,
         ],
         ends=_COMMAND_ENDS,
+        starts=["<BOS_TOKEN>"],
     ),
     ModelFamily(
         "DeepSeek",
-        tokens=["<｜begin▁of▁sentence｜>", "<｜end▁of▁sentence｜>"],
+        tokens=["<｜end▁of▁sentence｜>"],
         ends=["<｜end▁of▁sentence｜>"],
+        starts=["<｜begin▁of▁sentence｜>"],
     ),
     ModelFamily("ERNIE", _tags("ernie:think")),
     ModelFamily(
-        "Gemma", [("<|channel>thought", "<channel|>")], ["<bos>", *_GEMMA_ENDS], ends=_GEMMA_ENDS
+        "Gemma",
+        [("<|channel>thought", "<channel|>")],
+        _GEMMA_ENDS,
+        ends=_GEMMA_ENDS,
+        starts=["<bos>"],
     ),
-    ModelFamily("GLM", tokens=["<|assistant|>", "<|user|>", "<|observation|>"]),
+    ModelFamily("GLM", tokens=["<|user|>", "<|observation|>"], starts=["<|assistant|>"]),
     ModelFamily(
         "Granite",
         preambles=[
@@ -87,12 +94,9 @@ FAMILIES = [
     ),
     ModelFamily(
         "Llama",
-        tokens=[
-            *("<|begin_of_text|>", "<|start_header_id|>assistant<|end_header_id|>"),
-            *("<|eom_id|>", *_LLAMA_ENDS),
-        ],
+        tokens=["<|start_header_id|>assistant<|end_header_id|>", "<|eom_id|>", *_LLAMA_ENDS],
         ends=_LLAMA_ENDS,
-        starts=["<s>"],
+        starts=["<s>", "<|begin_of_text|>"],
     ),
     ModelFamily("MiniMax", _tags("mm:think")),
     ModelFamily("Mistral", [("[THINK]", "[/THINK]")]),
