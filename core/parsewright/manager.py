@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -14,7 +14,7 @@ from parsewright.errors import PluginError
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint, EntryPoints
 
-__all__ = ["from_plugins"]
+__all__ = ["Derived", "from_plugins"]
 
 Kind = Literal["parsers", "languages", "models", "providers"]
 
@@ -36,6 +36,27 @@ def from_plugins[**P, T](derive: Callable[P, T]) -> Callable[P, T]:
     cached = cache(derive)
     on_change(cached.cache_clear)
     return cast("Callable[P, T]", cached)
+
+
+class Derived[T]:
+    """The same for one value, which is read several times as quickly as a cached call."""
+
+    __slots__ = ("_derive", "value")
+    value: T
+
+    def __init__(self, derive: Callable[[], T]) -> None:
+        self._derive = derive
+        on_change(self._forget)
+
+    def __getattr__(self, name: str) -> T:
+        if name != "value":
+            raise AttributeError(name)
+        self.value = value = self._derive()
+        return value
+
+    def _forget(self) -> None:
+        with suppress(AttributeError):
+            del self.value
 
 
 def forget_derived() -> None:

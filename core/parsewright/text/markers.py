@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from parsewright.language import LazyPattern
-from parsewright.manager import from_plugins
+from parsewright.manager import Derived
 from parsewright.models import ModelFamily, model_families
 
 # What a `*` in a marker may stand for, and so how much of a stream is ever held back.
@@ -35,13 +35,13 @@ class Markers:
         # An exact marker comes before one with a gap that would match it too.
         order = sorted(written, key=lambda marker: ("*" in marker, -len(marker)))
         self._pieces = {marker: _pieces(marker, written[marker]) for marker in order}
-        self.initials = tuple(sorted({marker[0] for marker in written}))
+        self.starts = [token for family in self._families for token in family.starts]
+        self.initials = tuple(sorted({marker[0] for marker in [*written, *self.starts]}))
         self.source = any_of(self._pieces.values())
         self._not_tokens = [self._pieces[marker] for marker in order if written[marker]]
         self.preambles = [pair for family in self._families for pair in family.preambles]
         self.preamble_openers = tuple(dict(self.preambles))
-        self.starts = tuple(token for family in self._families for token in family.starts)
-        self.openings = (*self.preamble_openers, *self.starts, "\ufeff")
+        self.openings = (*self.preamble_openers, "\ufeff")
         self.frames = [pair for family in self._families for pair in family.frames]
         self._known: dict[str, Marker] = {}
 
@@ -67,7 +67,8 @@ class Markers:
         return any_of([*pairs, *([first, r"\Z"] for first, _ in pairs)])
 
     def _from(self, initial: str) -> str:
-        return any_of(pieces for marker, pieces in self._pieces.items() if marker[0] == initial)
+        every = {token: [*map(re.escape, token)] for token in self.starts} | self._pieces
+        return any_of(pieces for marker, pieces in every.items() if marker[0] == initial)
 
     def meaning(self, text: str) -> Marker:
         """What a match of `pattern` is."""
@@ -109,9 +110,11 @@ class Markers:
         return next(each for each, pieces in shapes if re.fullmatch("".join(pieces), text))
 
 
-@from_plugins
+_INSTALLED = Derived(lambda: Markers(model_families()))
+
+
 def markers() -> Markers:
-    return Markers(model_families())
+    return _INSTALLED.value
 
 
 def marker_initials() -> str:
@@ -134,7 +137,7 @@ def has_marker(text: str) -> bool:
 
     A byte order mark at its start counts as one.
     """
-    known = markers()
+    known = _INSTALLED.value
     for initial, pattern in known.by_initial:
         if initial in text and pattern.search(text, text.find(initial)):
             return True

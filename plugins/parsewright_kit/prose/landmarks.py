@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import filterfalse
 
 from parsewright.language import WordPattern, phrases
-from parsewright.manager import from_plugins
+from parsewright.manager import Derived, from_plugins
 from parsewright.phrases import is_spaced
 from parsewright_kit.prose.labels import NAME_PARTS
 from parsewright_kit.prose.search import WordSearch, beginnings
@@ -47,7 +47,7 @@ SECOND_THOUGHT = Kind()
 
 
 class Landmarks:
-    def __init__(self, label: str | None) -> None:
+    def __init__(self, label: str | None = None) -> None:
         """With a parser's own label, no other marker counts."""
         self.is_own = label is not None
         if label is None:
@@ -87,4 +87,5 @@ def _telling(words: Iterable[str], followers: Iterable[str]) -> list[str]:
     return [word + end for word in words for end in (followers if len(word) < 3 else [""])]
 
 
+USUAL = Derived(Landmarks)
 landmarks_for = from_plugins(Landmarks)

@@ -7,7 +7,7 @@ from parsewright.language import WordPattern
 from parsewright.text import Answer, unwrap
 from parsewright_kit.prose.afterwards import check_closing, unless_taken_back
 from parsewright_kit.prose.in_json import text_in_json
-from parsewright_kit.prose.landmarks import QUESTION, SECOND_THOUGHT, landmarks_for
+from parsewright_kit.prose.landmarks import QUESTION, SECOND_THOUGHT, USUAL, landmarks_for
 from parsewright_kit.prose.marked import read_marked
 from parsewright_kit.prose.markers import is_cut_in_box
 from parsewright_kit.prose.passage import Passage
@@ -35,12 +35,12 @@ def read_short_answer(
         answer.require_ending()
     if len(text) <= spelling.longest and (found := _exact(text, spelling)):
         return _explained(found, start, end, _RESPELT if found.is_faint else "")
-    if "{" in text or text.startswith('"'):
+    if "{" in text or (text and text[0] == '"'):
         if (inner := text_in_json(answer, text, label)) is not NOTHING:
             return _in_json(inner, spelling, language, (start, end))
         if answer.ending != "stopped" and is_cut_in_box(text):
             raise TruncatedReplyError("the reply ends inside a box", partial=text, offset=end)
-    landmarks = landmarks_for(label)
+    landmarks = USUAL.value if label is None else landmarks_for(label)
     hits = landmarks.search.hits(answer.text)
     passage = Passage(answer.text, start, end, spelling, language, landmarks, hits)
     try:
