@@ -100,8 +100,7 @@ def _inside(text: str, opener: re.Match[str], end: int) -> Block:
 
 def unwrap(text: str) -> str:
     """A short answer without the fence, quotes, brackets, emphasis or full stop around it."""
-    parts = blocks(text)
-    if len(parts) == 1:
+    if ("`" in text or "~" in text) and len(parts := blocks(text)) == 1:
         text = text[parts[0].start : parts[0].end]
     text = text.strip()
     # No real answer has more layers, and a run of quotes must not cost quadratic time.

@@ -93,6 +93,8 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
     sentence = _last_sentence(lead)
     qualifiers = last_phrases(sentence[-LONGEST_OPENING:], _QUALIFIERS)
     lead, whole = sentence.removesuffix(qualifiers), qualifiers + name
+    if not is_spoken and (not _stands_as_label(lead, kind) or is_example(lead)):
+        return None
     words, language = _weigh(whole, preferred), None
     if is_spoken:
         if not (is_own or words.may_be_spoken):
@@ -105,8 +107,6 @@ def judge_label(lead: str, name: str, kind: str, is_own: bool, preferred: str) -
         language = codes[0] if codes else None
         if not (whole[0].isupper() or is_own_statement(lead, language)):
             return None
-    elif not _stands_as_label(lead, kind) or is_example(lead):
-        return None
     weight, before_answer = words.weight, words.weight_before_answer
     if weight == TOPIC and (is_own or kind not in ("colon", "heading")):
         weight = before_answer = ANSWER

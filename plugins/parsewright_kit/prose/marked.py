@@ -22,7 +22,7 @@ def read_marked(passage: Passage) -> Mention | None:
     """Markers are read from the last, and those that are outranked go unread."""
     chosen: list[Marker] = []
     wordy: list[Marker] = []
-    seen: set[str] = set()
+    seen: dict[str, Marker] = {}
     last, least, must_open_line = None, TOPIC, False
     unread, end = len(passage.hits), passage.end
     while unread and (marker := last_marker(passage, unread, end, least, must_open_line)):
@@ -86,14 +86,13 @@ def _is_working(passage: Passage, marker: Marker) -> bool:
     )
 
 
-def _is_repeat(passage: Passage, marker: Marker, seen: set[str]) -> bool:
+def _is_repeat(passage: Passage, marker: Marker, seen: dict[str, Marker]) -> bool:
     """A model that is stuck repeats its markers."""
-    count = len(seen)
-    seen.add(passage.text[marker.start : marker.slot_end])
+    first = seen.setdefault(passage.text[marker.start : marker.slot_end], marker)
     if len(seen) >= _MOST_MARKERS:
         reason = f"expected one answer, found more than {_MOST_MARKERS} that are marked as one"
         raise OutputParserException(reason, offset=marker.start)
-    return len(seen) == count
+    return first is not marker
 
 
 def _is_first_line(passage: Passage, marker: Marker) -> bool:

@@ -32,10 +32,10 @@ class WordSearch:
     def hits(self, text: str) -> list[Hit]:
         """In the order of their ends."""
         # Only ASCII is lowered, which is quick in any script and keeps the count of characters.
+        if text.isascii():
+            return self._find(text.encode().lower(), True)
         data = text.encode("utf-8", "replace").lower()
         hits = self._find(data, True)
-        if text.isascii():
-            return hits
         # Most hits are near the end, so less is decoded by counting from there.
         index, end, counted = len(hits), len(text), len(data)
         while index:

@@ -44,7 +44,7 @@ class _ChoiceParser[T = Any](ShortAnswerParser[T]):
 
     def shortcut(self, text: str) -> tuple[Any, bool] | None:
         # A message may have been cut off, which `read` judges.
-        may_be_bare = type(text) is str and len(text) < _LONGEST_BARE_REPLY
+        may_be_bare = len(text) < _LONGEST_BARE_REPLY and type(text) is str
         return self._bare_replies.get(text) if may_be_bare else None
 
 
