@@ -1,18 +1,17 @@
 """A tag or quotes around an answer, where they would stick to its first and last line."""
 
-import re
-
+from parsewright.language import LazyPattern
 from parsewright.text.markers import markers
 from parsewright.text.retractions import RETRACTION
 from parsewright.text.words import CHATTER, SIGN_OFF
 
-_CLOSER = re.compile(r"</([A-Za-z_][\w-]*+)>\.?(?=\s*+(?P<remark>[^\W\d].*+)?+\s*+\Z)")
-_LEAD_IN = re.compile(r"\s*+\w[^\n ]*+ [^\n]{1,200}?[:：.!]\s*+")
-_HEADING = re.compile(r"\s*+[^\W\d][^\n:：]*+[:：] ?")
-_COLON = re.compile("[:：]")
+_CLOSER = LazyPattern(r"</([A-Za-z_][\w-]*+)>\.?(?=\s*+(?P<remark>[^\W\d].*+)?+\s*+\Z)")
+_LEAD_IN = LazyPattern(r"\s*+\w[^\n ]*+ [^\n]{1,200}?[:：.!]\s*+")
+_HEADING = LazyPattern(r"\s*+[^\W\d][^\n:：]*+[:：] ?")
+_COLON = LazyPattern("[:：]")
 # In a tag, a mere phrase is as likely a message as an item.
-_ROW = re.compile(r"(?=[^<]*+\Z).*[,，、:：.)].*")
-_QUOTED = re.compile(
+_ROW = LazyPattern(r"(?=[^<]*+\Z).*[,，、:：.)].*")
+_QUOTED = LazyPattern(
     r'\s*+(?:(""")(?!")(?:[^"]++|"(?!""))*+(""")'
     r'|(")[^"\n]++\n(?:[^"]++|(?<=[\s:：])"[^"\n]*+")*+("))\s*+'
 )

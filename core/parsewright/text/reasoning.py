@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from parsewright.errors import AmbiguousReplyError, TruncatedReplyError, excerpt
-from parsewright.language import WordPattern
+from parsewright.language import LazyPattern, WordPattern
 from parsewright.text.markers import Marker, has_marker, marker_initials, marker_pattern, markers
 
 Span = tuple[int, int]
@@ -29,24 +29,24 @@ _LANDMARK = WordPattern(
         r"|<(?P<element>/?)(?P<name>[A-Za-z_][\w.:-]*+)[^<>]*+(?<!/)>"
     )
 )
-_OPENS_WITH_DATA = re.compile(
+_OPENS_WITH_DATA = LazyPattern(
     r"""\s{0,9}(?:```\w*\s{0,9})?[{\[]\s{0,9}(?:["'{\[]|-?[\d.]++[, ]|\w++(?:,| ["']))"""
 )
-_DATA_LINE = re.compile(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
-_AMID_SENTENCE = re.compile(r"(?<![.!?。])[ \t]\Z")
+_DATA_LINE = LazyPattern(r"[ \t]+|(?:[-*+•]|\d+[.)]|[\w-]+:)[ \t]|.*,[ \t]*\Z")
+_AMID_SENTENCE = LazyPattern(r"(?<![.!?。])[ \t]\Z")
 # An indented line may be a block of text, such as a chat template.
-_RUNS_INTO = re.compile(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[^\s:：,>“(\[])(?<! [\"'])[\r\n]*+\Z")
-_OPENS_VALUE = re.compile(r"""\s*+(?:```|\{\s*+["']|\[\s*+["'{]|\[[-\d\s,.]*+\])""")
-_CLOSES_VALUE = re.compile(r"(?:[}\]]|```)\s*+\Z")
+_RUNS_INTO = LazyPattern(r"(?:\A ?|\n)\S[^\r\n]*+(?<=[^\s:：,>“(\[])(?<! [\"'])[\r\n]*+\Z")
+_OPENS_VALUE = LazyPattern(r"""\s*+(?:```|\{\s*+["']|\[\s*+["'{]|\[[-\d\s,.]*+\])""")
+_CLOSES_VALUE = LazyPattern(r"(?:[}\]]|```)\s*+\Z")
 # As against a box, a citation or `[[6]]`.
-_IS_DATA = re.compile(r"""```|["']\s*+[:}\]]|(?:\A|[\n:：])\s*+[{\[](?!\[\w++\]\])""")
-_ENDS_LINE = re.compile(r"[ \t\r]*+(?:\n(?!\r?\n)|\s*+\Z)")
-_OPENING_QUOTE = re.compile(r"""["'](?<!\w.)""")
+_IS_DATA = LazyPattern(r"""```|["']\s*+[:}\]]|(?:\A|[\n:：])\s*+[{\[](?!\[\w++\]\])""")
+_ENDS_LINE = LazyPattern(r"[ \t\r]*+(?:\n(?!\r?\n)|\s*+\Z)")
+_OPENING_QUOTE = LazyPattern(r"""["'](?<!\w.)""")
 _AFTER_MENTION = WordPattern(r"[,，;]| [:copulas:] |\s*+\Z")
-_SPACE = re.compile(r"\s*+")
+_SPACE = LazyPattern(r"\s*+")
 # A marker with a sentence on both sides is what the sentence speaks of.
-_SENTENCE_BEFORE = re.compile(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
-_SENTENCE_AFTER = re.compile(r" [a-z]++[ ,.]|[.,;)`](?:\s|\Z)")
+_SENTENCE_BEFORE = LazyPattern(r"(?<=[^\W\d] )|(?<=\w, )|(?<=`)")
+_SENTENCE_AFTER = LazyPattern(r" [a-z]++[ ,.]|[.,;)`](?:\s|\Z)")
 _ENCLOSURES = (' ""', " ''", " “”", " ()")
 
 
