@@ -56,12 +56,13 @@ def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[lis
 
 
 def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
-    """A parser's shortcut for a reply whose lists are all plain."""
-    may_be_framed = "<" in text and "</" in text
-    if may_be_framed or not (plain := fast.plain_lists(text)) or has_marker(text):
+    """A parser's shortcut for a reply whose lists are all plain and have no frame."""
+    if ("<" in text and "</" in text) or not (plain := fast.plain_lists(text)) or has_marker(text):
         return None
     start, end, own_style, items = plain[0]
     has_more = end < len(text) and not text[end:].isspace()
+    if text[plain[-1][1] - 1] == '"' and text.lstrip().startswith('"'):
+        return None
     if len(plain) > 1 or (has_more and retractions.RETRACTION.match(text, end)):
         try:
             chosen = _choose(Answer(text), style, plain)
