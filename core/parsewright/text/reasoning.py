@@ -63,6 +63,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
     start = _past_preamble(reply, _past_start_token(reply, start, asks_for))
     known, nesting = markers(), _Nesting(reply, start)
     position, end, ending = start, len(reply), _Ending(reply)
+    is_first_turn = True
     while found := _LANDMARK.search(reply, position):
         position = found.end()
         if not found["marker"]:
@@ -76,7 +77,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
             nesting.note_tag(found[0].strip("</>"), is_closing=True)
         elif marker.kind == "token" and (
             ending.begins_with(found)
-            or (marker.ends_turn and not spans and nesting.ends_only_turn(found))
+            or (marker.ends_turn and is_first_turn and nesting.ends_only_turn(found, ending))
         ):
             end = found.start()
             break
@@ -87,6 +88,7 @@ def answer_spans(reply: str, asks_for: AsksFor = asks_for_none) -> list[Span]:
             elif marker.kind == "closer":
                 spans.clear()
             else:
+                is_first_turn = False
                 while reply.startswith(found[0], position):
                     position += len(found[0])
             start = position
@@ -191,10 +193,12 @@ class _Nesting:
         """As `<s>old</s>` is."""
         return bool(self._elements) and token == f"</{self._elements[-1]}>"
 
-    def ends_only_turn(self, token: re.Match[str]) -> bool:
+    def ends_only_turn(self, token: re.Match[str], ending: _Ending) -> bool:
         """Whether a token follows a lone value, and no later marker shows that to be a prompt."""
         reply, end = self._reply, token.start()
-        if self._is_open or markers().pattern.search(reply, token.end()):
+        later = markers().pattern.search(reply, token.end())
+        is_last = not later or (markers().meaning(later[0]).ends_turn and ending.begins_with(later))
+        if self._is_open or not is_last:
             return False
         return bool(
             _CLOSES_VALUE.search(reply, end - 9, end) and _OPENS_VALUE.match(reply, self._start)
