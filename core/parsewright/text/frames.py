@@ -10,7 +10,7 @@ _LEAD_IN = LazyPattern(r"\s*+\w[^\n ]*+ [^\n]{1,200}?[:：.!]\s*+")
 _HEADING = LazyPattern(r"\s*+[^\W\d][^\n:：]*+[:：] ?")
 _COLON = LazyPattern("[:：]")
 # In a tag, a mere phrase is as likely a message as an item.
-_ROW = LazyPattern(r"(?=[^<]*+\Z).*[,，、:：.)].*")
+_ROW = LazyPattern(r"(?=[^<]*+\Z).*(?:[,，、:：]|\d[.)]).*")
 _QUOTED = LazyPattern(
     r'\s*+(?:(""")(?!")(?:[^"]++|"(?!""))*+(""")'
     r'|(")[^"\n]++\n(?:[^"]++|(?<=[\s:：])"[^"\n]*+")*+("))\s*+'

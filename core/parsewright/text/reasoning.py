@@ -40,6 +40,7 @@ _OPENS_VALUE = LazyPattern(r"""\s*+(?:```|\{\s*+["']|\[\s*+["'{]|\[[-\d\s,.]*+\]
 _CLOSES_VALUE = LazyPattern(r"(?:[}\]]|```)\s*+\Z")
 # As against a box, a citation or `[[6]]`.
 _IS_DATA = LazyPattern(r"""```|["']\s*+[:}\]]|(?:\A|[\n:：])\s*+[{\[](?!\[\w++\]\])""")
+_MAY_BE_RIVAL = WordPattern(r"[{\[`]|\n[-*•] |\n\d++[.)] |[:answer verdicts:]")
 _ENDS_LINE = LazyPattern(r"[ \t\r]*+(?:\n(?!\r?\n)|\s*+\Z)")
 _OPENING_QUOTE = LazyPattern(r"""["'](?<!\w.)""")
 _AFTER_MENTION = WordPattern(r"[,，;]| [:copulas:] |\s*+\Z")
@@ -218,9 +219,10 @@ class _Nesting:
         may_end = marker.ends_turn or (marker.kind == "token" and on_data_line)
         is_enclosed = self._in_string or self._fenced or self._elements
         if may_end and not (is_enclosed or self.run_past) and _RUNS_INTO.search(before):
-            # Data shows where it ends, and its reader weighs what follows. An interval is none.
+            # Data shows where it ends, so mere talk may follow it. An interval is no data.
             is_data = (self._brackets or _CLOSES_VALUE.search(before)) and _IS_DATA.search(before)
-            self.run_past = None if is_data else found
+            has_rival = not self._brackets and _MAY_BE_RIVAL.search(self._reply, found.end())
+            self.run_past = None if is_data and not has_rival else found
         is_open = self._is_open
         self._openers_in_data += (is_open or on_data_line) and marker.kind == "opener"
         return is_open or on_data_line

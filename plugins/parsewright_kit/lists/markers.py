@@ -198,6 +198,12 @@ def closer_among(items: list[str], above: str) -> str | None:
     return closer if any(closer in item and opener[0] not in item for item in items) else None
 
 
+def ends_in_outer_quote(value: str, text: str) -> bool:
+    """Whether a value's last character may close a quote that opens the whole text."""
+    is_unpaired = value.endswith('""') or (value.endswith('"') and value.count('"') % 2 == 1)
+    return is_unpaired and text.lstrip().startswith('"')
+
+
 def split_inline(first: Marker) -> list[str]:
     """The items of a list that is written on one line, such as "1. wash 2. dry"."""
     text, start = first.rest, 0

@@ -30,6 +30,7 @@ from parsewright_kit.lists.markers import (
     LineGroups,
     MarkedList,
     closer_among,
+    ends_in_outer_quote,
     has_inner_bullet,
     hides_marker,
     is_fence,
@@ -50,9 +51,8 @@ Part = MarkedList | Line
 def read_list(answer: Answer, style: str = "comma-separated") -> Explanation[list[str]]:
     """`style` is the one that was asked for: "comma-separated", "numbered" or "bulleted"."""
     answer = answer.unframed(anywhere=True)
-    return _choose(
-        answer, style, [] if style == "comma-separated" else fast.plain_lists(answer.text)
-    )
+    may_be_plain = style != "comma-separated" and not answer.text.lstrip().startswith('"')
+    return _choose(answer, style, fast.plain_lists(answer.text) if may_be_plain else [])
 
 
 def read_plain_list(text: str, style: str) -> tuple[list[str], bool] | None:
@@ -210,6 +210,8 @@ def _fault_in(found: Candidate, answer: Answer, style: str) -> OutputParserExcep
         return TruncatedReplyError(reason, partial=items[:-1], offset=found.end)
     if not all(items) or items[-1] in ("...", "…"):
         return OutputParserException("the list has an item with nothing in it")
+    if ends_in_outer_quote(items[-1], answer.text):
+        return AmbiguousReplyError(f"the quote in {excerpt(items[-1])} may close the reply")
     if len(items) == 1 and style == "comma-separated" and ", " in items[0]:
         return AmbiguousReplyError(f"{excerpt(items[0])} may be one item or several")
     return None

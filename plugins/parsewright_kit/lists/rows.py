@@ -133,9 +133,8 @@ def row_start(line: str) -> int | None:
     if lead.is_doubtful or sentences.is_note(line) or read_marker(text) or text[:1] in "[{(`*#|<":
         return None
     items, end, _ = settled_items(text)
-    if (
-        not items or text.startswith('"""') or "，" in text[:end]
-    ):  # It parts clauses more often than items.
+    # A full-width comma parts clauses more often than items.
+    if not items or text.startswith('"""') or "，" in text[:end]:
         return None
     opening = items[0].lower().split()
     is_short = 0 < len(opening) <= _LONGEST_OPENING_ITEM and len(items[0]) < 30

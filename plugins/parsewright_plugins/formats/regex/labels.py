@@ -10,7 +10,7 @@ import regex
 from parsewright import AmbiguousReplyError
 from parsewright.errors import excerpt
 from parsewright.text import Candidate, Rank, blocks, label_rank, words
-from parsewright_kit.lists import ends_in_abbreviation
+from parsewright_kit.lists import ends_in_abbreviation, ends_in_outer_quote
 
 _HEADING = (
     r"(?:\*\*)?(?<![^\W_\p{Han}\p{Hiragana}\p{Katakana}])(\L<labels>)"
@@ -54,6 +54,8 @@ def _value(text: str, start: int, end: int, *, is_last: bool) -> Candidate:
     if is_last and "```" not in source and (gap := _BLANK_LINE.search(source)):
         reason = f"{excerpt(source[gap.end() :])} may or may not be part of the value above it"
         found.error = AmbiguousReplyError(reason, offset=start + gap.end())
+    elif is_last and ends_in_outer_quote(source, text):
+        found.error = AmbiguousReplyError(f"the quote in {excerpt(source)} may close the reply")
     elif is_inline and source.endswith((",", ";", "，", "；")):
         found.value = source[:-1]
     elif "\n" not in source and not ends_in_abbreviation(source[:-1]):
